@@ -1,0 +1,37 @@
+"""The Python client of Enlaza.
+
+with Client("localhost:50051") as client:
+    for result in client.link([Document("d1", "Angela Merkel visitó Pekín.")]):
+        print([(mention.text, mention.kb_id) for mention in result.mentions])
+"""
+
+from enlaza_client.client import AsyncClient, Client
+from enlaza_client.values import (
+    Candidate,
+    Cluster,
+    Clustering,
+    Document,
+    Error,
+    Member,
+    Mention,
+    Options,
+    Result,
+    Span,
+    Vote,
+)
+
+__all__ = [
+    "AsyncClient",
+    "Candidate",
+    "Client",
+    "Cluster",
+    "Clustering",
+    "Document",
+    "Error",
+    "Member",
+    "Mention",
+    "Options",
+    "Result",
+    "Span",
+    "Vote",
+]

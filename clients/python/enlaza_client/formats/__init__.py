@@ -1,0 +1,1 @@
+"""Reading documents and labels from files, and writing results."""

@@ -1,0 +1,105 @@
+"""What the client takes and gives. Offsets are code points, so `text[start:end]` is a mention."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+EntityType = Literal["PER", "ORG", "GPE", "LOC", "FAC"]
+Kind = Literal["NAM", "NOM"]
+
+
+class Span(Struct, frozen=True):
+    start: int
+    end: int
+    type: EntityType | None = None
+    kind: Kind = "NAM"
+
+
+class Document(Struct, frozen=True):
+    id: str
+    text: str
+    lang: str | None = None
+    """None asks the server to identify it."""
+    mentions: Sequence[Span] | None = None
+    """If not None, exactly these spans are linked."""
+
+
+class Options(Struct, frozen=True):
+    translation: Literal["off", "fallback", "always"] = "fallback"
+    min_confidence: float = 0
+    explain: bool = False
+    """Whether to fill in `Mention.votes`."""
+
+
+class Candidate(Struct, frozen=True):
+    kb_id: str
+    label: str
+    confidence: float
+    features: dict[str, float]
+
+
+class Vote(Struct, frozen=True):
+    path: str
+    name: str
+    kb_id: str | None
+    confidence: float | None
+    normalized_confidence: float | None
+    candidates: tuple[Candidate, ...]
+
+
+class Mention(Struct, frozen=True):
+    start: int
+    end: int
+    text: str
+    type: str | None
+    kind: str
+    kb_id: str | None = None
+    """None means NIL. The next four fields are then None too."""
+    label: str | None = None
+    url: str | None = None
+    confidence: float | None = None
+    path: str | None = None
+    cluster_id: str | None = None
+    votes: tuple[Vote, ...] = ()
+
+
+class Error(Struct, frozen=True):
+    code: str
+    message: str
+
+
+class Result(Struct, frozen=True):
+    """One document's mentions, or else its error."""
+
+    id: str
+    lang: str | None = None
+    mentions: tuple[Mention, ...] = ()
+    error: Error | None = None
+    kb_fingerprint: str = ""
+
+
+class Member(Struct, frozen=True):
+    document_id: str
+    index: int
+    """Its place among the mentions that `link` gives for the document."""
+    mention: Mention
+
+
+class Cluster(Struct, frozen=True):
+    id: str
+    kb_id: str | None
+    type: str | None
+    label: str
+    members: list[Member]
+
+
+class Clustering(Struct, frozen=True):
+    clusters: list[Cluster]
+    errors: list[Error | None]
+    """One for each document, in the order given. None means that it was clustered."""
+
+
+def invalid(document_id: str, message: str) -> Result:
+    """The result of a document that could not even be sent."""
+    return Result(document_id, error=Error("INVALID_ARGUMENT", message))

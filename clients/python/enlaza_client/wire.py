@@ -1,0 +1,169 @@
+"""Between the client's values and protobuf messages."""
+
+from typing import Any
+
+from enlaza_client.v1 import entity_service_pb2 as pb
+from enlaza_client.values import (
+    Candidate,
+    Cluster,
+    Document,
+    Error,
+    Member,
+    Mention,
+    Options,
+    Result,
+    Vote,
+)
+
+MAX_RESPONSE_BYTES = 128 * 2**20
+MAX_REQUEST_BYTES = MAX_RESPONSE_BYTES + 8 * 2**20
+"""`Cluster` takes a document's text together with the largest reply of `Link`."""
+
+
+class WireEnum:
+    """A protobuf enum by its short names: ENTITY_TYPE_PER is "PER", and unspecified is None."""
+
+    def __init__(self, enum: Any) -> None:
+        prefix = enum.Name(0).removesuffix("UNSPECIFIED")
+        self._title = prefix.replace("_", " ").strip().lower()
+        self._names = {n: name.removeprefix(prefix) for name, n in enum.items() if n}
+        self._numbers = {name: number for number, name in self._names.items()}
+
+    def number(self, name: str | None) -> Any:
+        if name and name.upper() not in self._numbers:
+            raise ValueError(f"the {self._title} {name!r} is not one of {', '.join(self._numbers)}")
+        return self._numbers[name.upper()] if name else 0
+
+    def name(self, number: int) -> str | None:
+        if number and number not in self._names:
+            raise ValueError(f"{number} is not a known {self._title}")
+        return self._names.get(number)
+
+
+TYPE, KIND, PATH = WireEnum(pb.EntityType), WireEnum(pb.MentionKind), WireEnum(pb.LinkPath)
+MODE, UNIT, CODE = WireEnum(pb.TranslationMode), WireEnum(pb.OffsetUnit), WireEnum(pb.ErrorCode)
+
+
+def recognize_request(document: Document) -> pb.RecognizeRequest:
+    return pb.RecognizeRequest(document=_document(document))
+
+
+def link_request(options: Options, document: Document) -> pb.LinkRequest:
+    request = pb.LinkRequest(document=_document(document), options=_options(options))
+    if document.mentions is not None:
+        request.given_mentions.SetInParent()
+        for span in document.mentions:
+            request.given_mentions.spans.add(
+                start=span.start,
+                end=span.end,
+                type=TYPE.number(span.type),
+                kind=KIND.number(span.kind),
+            )
+    return request
+
+
+def cluster_request(
+    options: Options, document: Document, linked: Result | None
+) -> pb.ClusterRequest:
+    if linked is None and document.mentions is not None:
+        raise ValueError("to cluster given mentions, link them first and pass the result as well")
+    if linked is None:
+        item = pb.ClusterInput(document=_document(document), options=_options(options))
+    else:
+        annotation = pb.Annotation(
+            language_code=linked.lang or "",
+            mentions=map(_mention_message, linked.mentions),
+            kb_fingerprint=linked.kb_fingerprint,
+        )
+        item = pb.ClusterInput(document=_document(document), linked=annotation)
+    return pb.ClusterRequest(input=item)
+
+
+def _document(document: Document) -> pb.Document:
+    return pb.Document(id=document.id, text=document.text, language_code=document.lang or "")
+
+
+def _options(options: Options) -> pb.LinkOptions:
+    return pb.LinkOptions(
+        translation=MODE.number(options.translation),
+        min_confidence=options.min_confidence,
+        explain=options.explain,
+    )
+
+
+def _mention_message(mention: Mention) -> pb.Mention:
+    link = pb.EntityLink(
+        kb_id=mention.kb_id or "",
+        label=mention.label or "",
+        url=mention.url or "",
+        confidence=mention.confidence or 0,
+        path=PATH.number(mention.path),
+    )
+    return pb.Mention(
+        start=mention.start,
+        end=mention.end,
+        text=mention.text,
+        type=TYPE.number(mention.type),
+        kind=KIND.number(mention.kind),
+        link=link if mention.kb_id else None,
+    )
+
+
+def read_result(response: pb.RecognizeResponse | pb.LinkResponse) -> Result:
+    if response.HasField("error"):
+        return Result(response.document_id, error=read_error(response.error))
+    annotation = response.annotation
+    mentions = tuple(map(_mention, annotation.mentions))
+    return Result(
+        response.document_id, annotation.language_code, mentions, None, annotation.kb_fingerprint
+    )
+
+
+def read_error(error: pb.DocumentError) -> Error:
+    return Error(CODE.name(error.code) or "UNSPECIFIED", error.message)
+
+
+def read_cluster(cluster: pb.EntityCluster) -> Cluster:
+    members = [
+        Member(member.document_id, member.mention_index, _mention(member.mention, cluster.id))
+        for member in cluster.members
+    ]
+    return Cluster(
+        cluster.id, cluster.kb_id or None, TYPE.name(cluster.type), cluster.label, members
+    )
+
+
+def _mention(mention: pb.Mention, cluster_id: str | None = None) -> Mention:
+    link = mention.link
+    return Mention(
+        start=mention.start,
+        end=mention.end,
+        text=mention.text,
+        type=TYPE.name(mention.type),
+        kind=KIND.name(mention.kind) or "NAM",
+        kb_id=link.kb_id or None,
+        label=link.label or None,
+        url=link.url or None,
+        confidence=link.confidence if link.kb_id else None,
+        path=_path(link.path) or None,
+        cluster_id=cluster_id,
+        votes=tuple(map(_vote, mention.votes)),
+    )
+
+
+def _vote(vote: pb.Vote) -> Vote:
+    return Vote(
+        path=_path(vote.path),
+        name=vote.name,
+        kb_id=vote.link.kb_id or None,
+        confidence=vote.link.confidence if vote.link.kb_id else None,
+        normalized_confidence=vote.normalized_confidence if vote.link.kb_id else None,
+        candidates=tuple(
+            Candidate(c.kb_id, c.label, c.confidence, dict(sorted(c.features.items())))
+            for c in vote.candidates
+        ),
+    )
+
+
+def _path(number: int) -> str:
+    return (PATH.name(number) or "").lower()
