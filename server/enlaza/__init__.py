@@ -1,0 +1,1 @@
+"""Entity recognition, linking and clustering for English, Spanish and Chinese."""

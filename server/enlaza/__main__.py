@@ -1,0 +1,3 @@
+from enlaza.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Grouping the mentions of one entity across documents and languages."""

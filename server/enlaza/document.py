@@ -1,0 +1,113 @@
+"""The values that pass between stages. All are frozen: a stage returns new ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Language(StrEnum):
+    EN = "en"
+    ES = "es"
+    ZH = "zh"
+
+
+class EntityType(StrEnum):
+    PER = "PER"
+    ORG = "ORG"
+    GPE = "GPE"
+    LOC = "LOC"
+    FAC = "FAC"
+
+
+PLACES = frozenset({EntityType.GPE, EntityType.LOC, EntityType.FAC})
+
+
+class Kind(StrEnum):
+    NAM = "NAM"
+    NOM = "NOM"
+
+
+class Route(StrEnum):
+    """The path that decided a link."""
+
+    NATIVE = "native"
+    TRANSLATED = "translated"
+    BOTH = "both"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    kb_id: str
+    label: str
+    url: str | None
+    confidence: float
+    path: Route = Route.NATIVE
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """An entity that the linker weighed, and the named features behind its confidence."""
+
+    kb_id: str
+    label: str
+    confidence: float
+    features: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Vote:
+    """One path's answer for one mention. No link means NIL."""
+
+    path: Route
+    name: str
+    """What the path looked up: the longest name of the mention's chain, or its translation."""
+    link: Link | None = None
+    normalized_confidence: float = 0.0
+    """The link's confidence less this path's mean over the training mentions that it links."""
+    candidates: tuple[Candidate, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A mention as a caller gives it. Offsets are code points, with an exclusive end."""
+
+    start: int
+    end: int
+    type: EntityType | None = None
+    kind: Kind = Kind.NAM
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    text: str
+    type: EntityType | None
+    """None only for a given span that the recogniser cannot type."""
+    kind: Kind = Kind.NAM
+    link: Link | None = None
+    votes: tuple[Vote, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    text: str
+    lang: Language
+    mentions: tuple[Mention, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    document_id: str
+    index: int
+    """Its place among its document's mentions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    id: str
+    kb_id: str | None
+    type: EntityType | None
+    label: str
+    members: tuple[Member, ...]

@@ -1,0 +1,41 @@
+"""Every error that a user can cause. A message gives the value, the limit and the way out."""
+
+
+class EnlazaError(Exception):
+    """An error whose message is meant for the user."""
+
+
+class ModelError(EnlazaError):
+    """A model cannot be found, verified or loaded."""
+
+
+class KnowledgeBaseError(EnlazaError):
+    """A KB cannot be compiled or opened."""
+
+
+class ServerError(EnlazaError):
+    """The server cannot start."""
+
+
+class DocumentError(EnlazaError):
+    """One document cannot be processed. The message never quotes its text."""
+
+
+class DocumentTooLargeError(DocumentError):
+    pass
+
+
+class UnsupportedLanguageError(DocumentError):
+    pass
+
+
+class InvalidArgumentError(DocumentError):
+    pass
+
+
+class DuplicateIdError(DocumentError):
+    pass
+
+
+class OtherKnowledgeBaseError(DocumentError):
+    pass

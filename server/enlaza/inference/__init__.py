@@ -1,0 +1,1 @@
+"""Finding, assembling and running models."""

@@ -1,0 +1,48 @@
+"""Base models, from the Hugging Face hub or a folder, checked against recorded checksums."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from enlaza.errors import ModelError
+
+
+class BaseModel(msgspec.Struct, frozen=True):
+    name: str
+    layers: int
+    """How many of its layers are used, from the bottom."""
+    sha256: dict[str, str]
+
+
+def fetch(base: BaseModel, folder: Path | None = None) -> Path:
+    """Return a folder with the base model's files, downloading them unless one is given."""
+    folder = folder or _download(base)
+    for name, expected in base.sha256.items():
+        path = folder / name
+        if not path.is_file():
+            raise ModelError(f"{path} is missing; the folder must hold {base.name}'s files")
+        if (found := file_sha256(path)) != expected:
+            raise ModelError(
+                f"{path} has SHA-256 {found}, but our weights were trained on {expected}; "
+                f"delete it and fetch {base.name} again"
+            )
+    return folder
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _download(base: BaseModel) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        files = [hf_hub_download(base.name, name) for name in base.sha256]
+    except Exception as error:  # The hub client raises OS, HTTP and its own errors alike.
+        raise ModelError(
+            f"cannot download {base.name} from the Hugging Face hub ({error}); connect once, or "
+            f"put {', '.join(base.sha256)} in a folder and pass it as --base-model"
+        ) from error
+    return Path(files[0]).parent

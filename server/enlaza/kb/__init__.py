@@ -1,0 +1,1 @@
+"""The knowledge base: its record, its compiled index and its sources."""

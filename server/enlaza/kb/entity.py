@@ -1,0 +1,63 @@
+"""The one record that every KB source yields."""
+
+from collections.abc import Iterator
+from typing import Annotated
+from urllib.parse import quote
+
+import msgspec
+import regex
+
+Names = dict[str, list[str]]
+_Count = Annotated[float, msgspec.Meta(ge=0)]
+
+_QID = regex.compile(r"Q[1-9]\d*")
+_QUALIFIER = regex.compile(r"(?<=\S)\s*[(（][^()（）]*[)）]$")
+
+
+class Entity(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Each dictionary is keyed by language code. Only `id` and one name are required."""
+
+    id: Annotated[str, msgspec.Meta(min_length=1)]
+    type: str | None = None
+    labels: dict[str, str] = {}
+    aliases: Names = {}
+    redirects: Names = {}
+    titles: dict[str, str] = {}
+    descriptions: dict[str, str] = {}
+    popularity: _Count = 0
+    links: list[str] = []
+    anchors: dict[str, dict[str, _Count]] = {}
+    disambiguations: Names = {}
+    text: dict[str, str] = {}
+    url: str | None = None
+
+    def names(self) -> Iterator[str]:
+        """Every name, the most formal first, and English before other languages."""
+        for single in (self.labels, self.titles):
+            yield from (single[lang] for lang in sorted(single, key=_english_first))
+        for several in (self.aliases, self.redirects, self.anchors, self.disambiguations):
+            for lang in sorted(several, key=_english_first):
+                yield from several[lang]
+
+    @property
+    def label(self) -> str:
+        return next(self.names())
+
+    @property
+    def address(self) -> str | None:
+        if self.url:
+            return self.url
+        if self.titles:
+            lang = min(self.titles, key=_english_first)
+            title = quote(self.titles[lang].replace(" ", "_"), safe="(),:/")
+            return f"https://{lang}.wikipedia.org/wiki/{title}"
+        return f"https://www.wikidata.org/wiki/{self.id}" if _QID.fullmatch(self.id) else None
+
+
+def _english_first(lang: str) -> bool:
+    return lang != "en"
+
+
+def without_qualifier(title: str) -> str:
+    """Drop the closing brackets that tell namesakes apart: "Georgia (country)" → "Georgia"."""
+    return _QUALIFIER.sub("", title)

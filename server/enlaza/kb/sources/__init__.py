@@ -1,0 +1,1 @@
+"""Everything that yields entity records for the compiler."""

@@ -1,0 +1,1 @@
+"""Linking mentions to a knowledge base, in whichever language they are given."""

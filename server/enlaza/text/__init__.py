@@ -1,0 +1,1 @@
+"""Languages, sentences, name keys and offset units."""

@@ -1,0 +1,53 @@
+"""Cutting a text into sentences, and sentences into windows of bounded work."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import sentencex
+
+from enlaza.document import Language
+
+MAX_SENTENCE = 500
+"""Characters. A character makes at most one word piece, and the encoder takes 512 pieces."""
+_OVERLAP = 100
+_WINDOW = 3_000
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence, or one of the overlapping parts of a very long one."""
+
+    start: int
+    text: str
+    owns: range
+    """Where the mentions that this part answers for start. The rest is only context."""
+
+
+Window = tuple[Sentence, ...]
+
+
+def split_sentences(text: str, lang: Language) -> Iterator[Sentence]:
+    for found in sentencex.get_sentence_boundaries(lang, text):
+        start, end = found["start_index"], found["end_index"]
+        if text[start:end].strip():
+            yield from _parts(text, start, end)
+
+
+def _parts(text: str, start: int, end: int) -> Iterator[Sentence]:
+    step = MAX_SENTENCE if end - start <= MAX_SENTENCE else MAX_SENTENCE - 2 * _OVERLAP
+    for own in range(start, end, step):
+        left, right = max(start, own - _OVERLAP), min(end, own + step + _OVERLAP)
+        yield Sentence(left, text[left:right], range(own, min(end, own + step)))
+
+
+def split_windows(text: str, lang: Language) -> list[Window]:
+    """Group a text's sentences into the units that the service schedules."""
+    windows: list[list[Sentence]] = []
+    room = 0
+    for sentence in split_sentences(text, lang):
+        if len(sentence.text) > room:
+            windows.append([])
+            room = _WINDOW
+        windows[-1].append(sentence)
+        room -= len(sentence.text)
+    return [tuple(window) for window in windows]

@@ -1,0 +1,1 @@
+"""Fitting the shipped models from their recipes."""

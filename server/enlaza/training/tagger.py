@@ -1,0 +1,141 @@
+"""Fine-tuning the base encoder into the joint tagger."""
+
+import logging
+import random
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+from transformers import AutoModelForTokenClassification, PreTrainedModel
+
+from enlaza.inference.batches import by_token_budget
+from enlaza.inference.hub import BaseModel, fetch
+from enlaza.inference.weights import WEIGHTS, save_weights
+from enlaza.kb.sources.jsonl import read_entities
+from enlaza.recognize.tags import TAG_COUNT
+from enlaza.recognize.words import WordSplitter
+from enlaza.training.loop import fit
+from enlaza.training.tagging_examples import (
+    Corpus,
+    Example,
+    Gazetteer,
+    LabelledSentence,
+    as_headline,
+    encode,
+    read_corpus,
+    roughen,
+)
+
+log = logging.getLogger(__name__)
+
+_HEAD_SPEEDUP = 10
+_MAX_PIECES = 256
+
+
+class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    tokens: int
+    batch_tokens: int
+    learning_rate: float
+    keep_unlabelled: float
+    """The share of sentences with no mention that are trained on."""
+    noise: dict[str, float]
+    corpora: list[Corpus]
+
+
+class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    seed: int
+    kb: str
+    rounding_step: float
+    base: BaseModel
+    stages: list[Stage]
+
+
+def train_tagger(recipe_file: Path, data: Path, out: Path, base_model: Path | None = None) -> None:
+    """Write to `out` the trained weights, as their difference from the base encoder's."""
+    recipe = msgspec.toml.decode(recipe_file.read_bytes(), type=Recipe)
+    base = fetch(recipe.base, base_model)
+    torch.manual_seed(recipe.seed)
+    model = AutoModelForTokenClassification.from_pretrained(
+        base,
+        num_labels=TAG_COUNT,
+        num_hidden_layers=recipe.base.layers,
+        attn_implementation="eager",
+        # Hardly a sentence is seen twice, and dropout costs a fifth of the time on a CPU.
+        dropout=0.0,
+        attention_dropout=0.0,
+    )
+    # Frozen embeddings keep the languages aligned, and keep 92M weights out of the repository.
+    model.base_model.embeddings.requires_grad_(False)
+    untrained = {name: value.clone() for name, value in model.base_model.state_dict().items()}
+
+    splitter = WordSplitter(base / "tokenizer.json")
+    gazetteer = Gazetteer(read_entities(data / recipe.kb))
+    out.mkdir(parents=True, exist_ok=True)
+    for stage in recipe.stages:
+        rng = random.Random(f"{recipe.seed} {stage.name}")
+        examples = list(_examples(stage, data, out, gazetteer, splitter, rng))
+        batches = by_token_budget(examples, lambda e: len(e.words.pieces), stage.batch_tokens)
+        rng.shuffle(batches)
+        groups = [
+            {"params": [p for p in model.base_model.parameters() if p.requires_grad]},
+            {"params": model.classifier.parameters(), "lr": _HEAD_SPEEDUP * stage.learning_rate},
+        ]
+        optimizer = torch.optim.AdamW(groups, stage.learning_rate, weight_decay=0, fused=True)
+        log.info("stage %r: %d sentences", stage.name, len(examples))
+        fit(model, optimizer, batches, partial(_loss, model), out / f"{stage.name}.checkpoint")
+
+    tensors = {
+        name: (value - untrained[name]).detach().numpy()
+        for name, value in model.base_model.named_parameters()
+        if value.requires_grad
+    }
+    # Flat, so that the head is stored unrounded.
+    tensors["head.weight"] = model.classifier.weight.detach().numpy().ravel()
+    tensors["head.bias"] = model.classifier.bias.detach().numpy()
+    save_weights(out / WEIGHTS, tensors, recipe.rounding_step)
+
+
+def _examples(
+    stage: Stage,
+    data: Path,
+    out: Path,
+    gazetteer: Gazetteer,
+    splitter: WordSplitter,
+    rng: random.Random,
+) -> Iterator[Example]:
+    total_weight = sum(corpus.weight for corpus in stage.corpora)
+    for corpus in stage.corpora:
+        path = Path(corpus.file.format(data=data, out=out))
+        stream = _endless(list(read_corpus(corpus, path, gazetteer)), stage.keep_unlabelled, rng)
+        tokens = stage.tokens * corpus.weight / total_weight
+        while tokens > 0:
+            sentence = next(stream)
+            if rng.random() < stage.noise["headline"]:
+                sentence = as_headline(sentence, next(stream))
+            example = encode(roughen(sentence, stage.noise, rng), splitter)
+            if example.words.spans and len(example.words.pieces) <= _MAX_PIECES:
+                tokens -= len(example.words.pieces)
+                yield example
+
+
+def _endless(
+    sentences: list[LabelledSentence], keep_unlabelled: float, rng: random.Random
+) -> Iterator[LabelledSentence]:
+    while True:
+        rng.shuffle(sentences)
+        yield from (s for s in sentences if s.labels or rng.random() < keep_unlabelled)
+
+
+def _loss(model: PreTrainedModel, batch: Sequence[Example]) -> torch.Tensor:
+    """The mean negative log of the probability that a word's allowed tags have together."""
+    pieces = torch.nn.utils.rnn.pad_sequence(
+        [torch.tensor(example.words.pieces) for example in batch], batch_first=True
+    )
+    logits = model(input_ids=pieces, attention_mask=pieces != 0).logits
+    words = torch.cat([row[e.words.first_pieces] for row, e in zip(logits, batch, strict=True)])
+    allowed = torch.from_numpy(np.concatenate([example.allowed for example in batch]))
+    return (words.logsumexp(-1) - words.masked_fill(~allowed, -torch.inf).logsumexp(-1)).mean()

@@ -1,0 +1,1 @@
+"""Linking through English: translators, the translated path and the vote."""
