@@ -14,7 +14,7 @@ _QID = regex.compile(r"Q[1-9]\d*")
 _QUALIFIER = regex.compile(r"(?<=\S)\s*[(（][^()（）]*[)）]$")
 
 
-class Entity(msgspec.Struct, frozen=True, omit_defaults=True):
+class Entity(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Each dictionary is keyed by language code. Only `id` and one name are required."""
 
     id: Annotated[str, msgspec.Meta(min_length=1)]

@@ -57,7 +57,7 @@ def identify_language(text: str) -> Language:
     if han > len(latin) or (han * 8 > len(latin) and not ordinary):
         return Language.ZH
     everything = _distinct(latin)
-    telling = _distinct(ordinary) if len(ordinary) * 4 > len(latin) else everything
+    telling = everything if "".join(latin).isupper() else _distinct(ordinary)
     if len(telling) >= _WORDS_TO_REFUSE and (foreign := _foreign_language(telling, everything)):
         raise _unsupported(foreign.name.title())
     words = telling if len(telling) >= _WORDS_TO_REFUSE else everything

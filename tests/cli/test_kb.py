@@ -1,0 +1,26 @@
+import subprocess
+import sys
+
+from support import enlaza
+
+
+def test_build_then_info_and_search(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"id": "c1", "type": "ORG", "labels": {"en": "Acme Ltd"}}')
+    (tmp_path / "b.jsonl").write_text('{"id": "c2", "labels": {"es": "Ñandú"}}', encoding="utf-8")
+    kb = tmp_path / "kb"
+    assert enlaza("kb", "build", *tmp_path.glob("*.jsonl"), "--out", kb).returncode == 0
+    assert "en 1" in enlaza("kb", "info", kb).stdout
+    assert "Acme Ltd" in enlaza("kb", "search", "acme", "--kb", kb).stdout
+    assert "Ñandú" in enlaza("kb", "search", "c2", "--kb", kb).stdout
+    assert enlaza("kb", "search", "nobody", "--kb", kb).returncode == 1
+
+
+def test_a_folder_that_is_no_kb_is_one_clear_line(tmp_path):
+    run = enlaza("kb", "info", tmp_path)
+    assert run.returncode == 1
+    assert run.stderr.startswith(f"error: {tmp_path} is not a compiled KB")
+
+
+def test_the_command_line_imports_nothing_heavy_before_it_runs():
+    code = "import sys, enlaza.cli; print({'grpc', 'numpy', 'torch'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
