@@ -5,14 +5,16 @@ A document that cannot be sent gets its error here, in its place among the serve
 
 from collections import deque
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
+
+from google.protobuf.message import Message
 
 from enlaza_client import wire
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.values import Cluster, Clustering, Document, Error, Options, Result, invalid
 
 Item = TypeVar("Item")
-Request = TypeVar("Request")
+Request = TypeVar("Request", bound=Message)
 
 Input = Document | Result
 """A failed `Result`, such as a file reader gives for a bad line, is passed through."""
@@ -107,7 +109,7 @@ class ClusterCall(Call[ClusterInput, pb.ClusterRequest]):
         return Clustering(list(self._clusters.values()), errors)
 
 
-def _request(item: Input, build: Callable[[Document], Any]) -> Any:
+def _request(item: Input, build: Callable[[Document], Request]) -> Request | Result:
     if isinstance(item, Result):
         return item
     try:

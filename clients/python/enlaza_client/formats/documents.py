@@ -1,4 +1,4 @@
-"""Documents from text files and JSON Lines."""
+"""Documents from text files, TAC source documents and JSON Lines."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,14 +7,13 @@ from typing import Any
 import msgspec
 
 from enlaza_client.calls import Input
+from enlaza_client.formats import jsonl, tac
 from enlaza_client.formats.files import FormatError, extension, open_text
 from enlaza_client.values import Document, Span, invalid
 
-JSON_LINES = {".jsonl", ".ndjson", ".json"}
-
 
 class _Line(msgspec.Struct):
-    id: str | int
+    id: str
     text: str
     lang: str | None = None
     mentions: Any = None
@@ -30,13 +29,16 @@ class _Given(msgspec.Struct):
 def read_documents(path: Path, given_mentions: bool = False) -> Iterator[Input]:
     """Yield a file's documents. What cannot be read becomes a failed result, and the rest go on.
 
-    JSON Lines (also "-", for standard input) hold a document a line. Any other file is one.
+    JSON Lines (also "-", for standard input) hold a document a line. Any other file is one
+    document: a TAC source document if it is XML, and else plain text.
     """
     try:
-        if extension(path) in JSON_LINES or str(path) == "-":
+        if extension(path) in jsonl.EXTENSIONS or str(path) == "-":
             yield from _read_lines(path, given_mentions)
         elif given_mentions:
-            raise FormatError(f"{path} is plain text, which cannot give mentions; use JSON Lines")
+            raise FormatError(f"{path} cannot give mentions; use JSON Lines")
+        elif extension(path) in tac.SOURCE_EXTENSIONS:
+            yield Document(tac.source_id(path), tac.without_markup(tac.read_source(path)))
         else:
             with open_text(path) as file:
                 text = file.read()
@@ -58,28 +60,23 @@ def _read_lines(path: Path, given_mentions: bool) -> Iterator[Input]:
                     yield invalid(f"{path}:{number}", f"{path}, line {number}: {error}")
 
 
-def lower_keys(record: dict[str, Any]) -> dict[str, Any]:
-    return {key.lower(): value for key, value in record.items()}
-
-
 def _document(line: str, given_mentions: bool) -> Document:
-    parsed = msgspec.convert(lower_keys(msgspec.json.decode(line, type=dict)), _Line)
+    parsed = msgspec.convert(jsonl.parse_record(line), _Line)
     spans = None
     if given_mentions:
         if parsed.mentions is None:
             raise ValueError('it has no "mentions" to link; give a list, even an empty one')
-        given = msgspec.convert(parsed.mentions, list[dict[str, Any]])
-        spans = [_span(msgspec.convert(lower_keys(m), _Given, strict=False)) for m in given]
-    return Document(str(parsed.id), parsed.text, parsed.lang, spans)
+        spans = [*map(_span, msgspec.convert(parsed.mentions, list[_Given], strict=False))]
+    return Document(parsed.id, parsed.text, parsed.lang, spans)
 
 
 def _span(given: _Given) -> Span:
-    type_ = (given.type or "").upper()
+    type_ = (given.type or "").strip().upper()
     fields = {
         "start": given.start,
         "end": given.end,
         # Gold files use these two for what they do not narrow down to one of our types.
         "type": None if type_ in ("", "PLACE", "OTHER") else type_,
-        "kind": (given.kind or "NAM").upper(),
+        "kind": (given.kind or "NAM").strip().upper(),
     }
     return msgspec.convert(fields, Span)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+import msgspec
 from xopen import xopen
 
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
@@ -32,3 +33,18 @@ def open_text(path: Path, errors: str = "strict") -> Iterator[TextIO]:
         raise FormatError(f"{path} is not UTF-8; save it as UTF-8") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise FormatError(f"cannot read {path}: {error}") from error
+
+
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    with open_text(path) as file:
+        for number, line in enumerate(file, 1):
+            yield number, line.rstrip("\r\n")
+
+
+@contextmanager
+def at_line(path: Path, number: int) -> Iterator[None]:
+    """Turn a parser's complaint into an error that says where it is."""
+    try:
+        yield
+    except (ValueError, msgspec.DecodeError) as error:
+        raise FormatError(f"{path}, line {number}: {error}") from error

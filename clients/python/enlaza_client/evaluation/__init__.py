@@ -1,0 +1,1 @@
+"""Scoring a server, or stored predictions, against gold documents."""
