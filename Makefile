@@ -2,9 +2,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+DATA ?= ../shared/data
 STUBS ?= clients/python
 
-.PHONY: demo serve test lint protos check-protos
+.PHONY: demo serve test evaluate evaluate-sample bench lint protos check-protos
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py
@@ -14,6 +15,15 @@ serve: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest $(ARGS)
+
+evaluate: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.accuracy $(DATA)
+
+evaluate-sample: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.sample $(DATA) $(ARGS)
+
+bench: $(VENV)/.installed
+	$(BIN)/python -m benchmarks.speed $(DATA)
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -3,9 +3,9 @@ import os
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from benchmarks.corpora import Corpora
 from enlaza.kb.build import build_kb
 from enlaza.kb.index import KnowledgeBase
-from enlaza.kb.sources.jsonl import read_entities
 from enlaza.loading import load_pipeline
 from enlaza.settings import Settings
 from enlaza_client import Client
@@ -55,10 +55,8 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def development_kb(data, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("development-kb")
-    build_kb(read_entities(data / "kb/entities.jsonl.xz"), ["entities.jsonl.xz"], folder)
-    return folder
+def development_kb(data):
+    return Corpora(data).kb()
 
 
 @pytest.fixture(scope="session")

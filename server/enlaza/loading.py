@@ -9,6 +9,8 @@ from enlaza.kb.sources.starter import starter_kb
 from enlaza.link.linker import Linker
 from enlaza.link.model import read_model
 from enlaza.pipeline import Pipeline
+from enlaza.recognize.recognizer import Recognizer
+from enlaza.recognize.stanza import StanzaRecognizer
 from enlaza.recognize.tagger import Tagger
 from enlaza.settings import Settings
 from enlaza.translate.names import NameTranslator
@@ -30,11 +32,15 @@ def load_pipeline(settings: Settings) -> Pipeline:
             "entities with `enlaza kb build` and pass it as --kb.",
             f"{kb.manifest.entities:,}",
         )
-    tagger = Tagger(shipped("tagger"), settings)
+    recognizer: Recognizer = (
+        StanzaRecognizer(settings)
+        if settings.recognizer == "stanza"
+        else Tagger(shipped("tagger"), settings)
+    )
     translator = NameTranslator(shipped("translator"), settings)
     weights = shipped("linker") / "weights.json"
     model = read_model(weights)
     linker_info = ModelInfo("linker", model.version, fingerprint([weights]))
     return Pipeline(
-        tagger, Linker(kb, model), translator, (tagger.info, linker_info, translator.info)
+        recognizer, Linker(kb, model), translator, (recognizer.info, linker_info, translator.info)
     )

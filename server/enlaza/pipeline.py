@@ -13,7 +13,7 @@ from enlaza.link.coreference import find_chains
 from enlaza.link.linker import Linker
 from enlaza.link.query import native_query
 from enlaza.recognize.mentions import find_mentions
-from enlaza.recognize.tagger import Tagger
+from enlaza.recognize.recognizer import Recognizer
 from enlaza.steps import Steps
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.path import Translation, translated_votes
@@ -31,7 +31,7 @@ class LinkOptions:
 
 @dataclass(frozen=True, slots=True)
 class Pipeline:
-    recognizer: Tagger
+    recognizer: Recognizer
     linker: Linker
     translator: NameTranslator
     models: Sequence[ModelInfo] = ()

@@ -3,8 +3,11 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_cache_path
+
+RecognizerName = Literal["tagger", "stanza"]
 
 
 def _usable_cores() -> int:
@@ -27,6 +30,7 @@ class Limits:
 class Settings:
     kb: Path | None = None
     """A compiled KB. None means the starter KB."""
+    recognizer: RecognizerName = "tagger"
     base_model: Path | None = None
     """A folder with the tagger's base encoder. None means the Hugging Face hub."""
     cache: Path = field(default_factory=lambda: user_cache_path("enlaza"))

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from benchmarks.corpora import Corpora
 from support import enlaza, served
 
 
@@ -73,16 +74,9 @@ def test_a_server_that_has_stopped_is_one_clear_line(kb_folder):
 
 
 def test_the_link_sets_give_the_same_output_both_ways(data, development_kb, development_server):
-    names = (
-        "news-fair.en",
-        "msnbc.en",
-        "reuters128.en",
-        "ancora.es",
-        "meantime.es",
-        "pud.zh",
-        "msra.zh",
-    )
-    files = [next(data.glob(f"linking*/{name}.dev.jsonl.gz")) for name in names]
+    files = [
+        file for name in ("link-en", "link-es", "link-zh") for file in Corpora(data).files(name)
+    ]
     remote = enlaza("annotate", *files, "--server", development_server)
     assert (remote.returncode, len(parsed(remote))) == (0, 412)
     assert remote.stdout == enlaza("annotate", *files, "--kb", development_kb).stdout

@@ -22,5 +22,5 @@ def test_a_folder_that_is_no_kb_is_one_clear_line(tmp_path):
 
 
 def test_the_command_line_imports_nothing_heavy_before_it_runs():
-    code = "import sys, enlaza.cli; print({'grpc', 'numpy', 'torch'} & set(sys.modules))"
+    code = "import sys, enlaza.cli; print({'ctranslate2', 'numpy', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

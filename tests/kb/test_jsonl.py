@@ -35,6 +35,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, name, content):
     ("line", "cause"),
     [
         ('{"id": "8"', "truncated"),
+        ('{"id": "NILE", "labels": {"en": "Nile"}}', "NIL cluster"),
         ('{"id": "8"}', "has no name"),
         ('{"labels": {"en": "A"}}', "`id`"),
         ('{"id": "8", "labels": "A"}', "labels"),

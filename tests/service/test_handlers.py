@@ -3,17 +3,15 @@ from dataclasses import replace
 import pytest
 
 from enlaza.service import cluster_call, replies
-from enlaza.service.handlers import Handlers
-from enlaza.service.local import LocalStub
+from enlaza.service.local import local_client
 from enlaza.settings import Limits
 from enlaza_client import Document
-from enlaza_client.client import StubClient
 
 DOCUMENTS = [Document(str(n), "They flew from Madrid to Lima.") for n in range(3)]
 
 
 def local(pipeline, **limits):
-    return StubClient(LocalStub(Handlers(pipeline, Limits(**limits))))
+    return local_client(pipeline, Limits(**limits))
 
 
 def test_a_fault_is_one_documents_error_and_quotes_nothing(pipeline, caplog):

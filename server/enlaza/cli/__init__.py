@@ -1,12 +1,13 @@
 """The `enlaza` command. Heavy imports wait until a command runs, so that --help is instant."""
 
 import logging
-import sys
 
 import typer
 
-from enlaza.cli import annotate, kb, serve, train
+from enlaza.cli import annotate, evaluate, kb, serve, train
 from enlaza.errors import EnlazaError
+from enlaza_client.commands import run_command
+from enlaza_client.evaluation.command import EvaluateCommand
 
 app = typer.Typer(
     help="Find, link and cluster the entities in English, Spanish and Chinese text.",
@@ -17,14 +18,11 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(serve.setup)
 app.command()(annotate.annotate)
+app.command(cls=EvaluateCommand)(evaluate.evaluate)
 app.add_typer(kb.app, name="kb")
 app.add_typer(train.app, name="train")
 
 
 def main() -> None:
-    logging.basicConfig(format="%(message)s")
     logging.getLogger("enlaza").setLevel(logging.INFO)
-    try:
-        app()
-    except (EnlazaError, OSError) as error:
-        sys.exit(f"error: {error}")
+    run_command(app, EnlazaError)

@@ -39,8 +39,8 @@ def info(
     cache: Cache = None,
 ) -> None:
     """Show a KB's sources and counts."""
-    from enlaza.cli.tables import print_table
     from enlaza.loading import open_kb
+    from enlaza_client.formats.table import print_table
 
     manifest = open_kb(settings_from(folder or kb, cache)).manifest
     rows = [
@@ -65,9 +65,9 @@ def search(
     cache: Cache = None,
 ) -> None:
     """List the entities that a name finds. Exit with 1 if there are none."""
-    from enlaza.cli.tables import print_table
     from enlaza.link.candidates import search_rows
     from enlaza.loading import open_kb
+    from enlaza_client.formats.table import print_table
 
     index = open_kb(settings_from(kb, cache))
     entities = [index.entity(row) for row in search_rows(index, name, limit)]

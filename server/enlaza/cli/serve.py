@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from enlaza.cli.options import BaseModel, Cache, Kb, settings_from
+from enlaza.cli.options import BaseModel, Cache, Kb, Recognizer, settings_from
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +19,7 @@ def serve(
     workers: Annotated[
         int | None, typer.Option(min=1, help="Worker threads.", show_default="one a core")
     ] = None,
+    recognizer: Recognizer = "tagger",
     cache: Cache = None,
     base_model: BaseModel = None,
 ) -> None:
@@ -26,7 +27,7 @@ def serve(
     from enlaza.loading import load_pipeline
     from enlaza.service import server
 
-    settings = settings_from(kb, cache, base_model)
+    settings = settings_from(kb, cache, base_model, recognizer)
     settings = replace(settings, workers=workers or settings.workers)
 
     def ready(address: str) -> None:
@@ -35,10 +36,12 @@ def serve(
     asyncio.run(server.serve(load_pipeline(settings), settings, host, port, ready))
 
 
-def setup(cache: Cache = None, base_model: BaseModel = None) -> None:
+def setup(
+    recognizer: Recognizer = "tagger", cache: Cache = None, base_model: BaseModel = None
+) -> None:
     """Prepare all that a later start without a network needs."""
     from enlaza.loading import load_pipeline
 
-    settings = settings_from(None, cache, base_model)
+    settings = settings_from(None, cache, base_model, recognizer)
     load_pipeline(settings)
     log.info("Ready. Everything is in %s.", settings.cache)

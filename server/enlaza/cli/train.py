@@ -46,3 +46,19 @@ def linker(
     from enlaza.training.linker import train_linker
 
     train_linker(recipe, data, out, settings_from(kb, cache))
+
+
+@app.command()
+def labels(
+    recipe: Recipe,
+    data: Data,
+    out: Out,
+    teacher: Annotated[
+        list[str] | None, typer.Option(help="Run only these teachers.", show_default="all")
+    ] = None,
+    cache: Cache = None,
+) -> None:
+    """Label raw text with the tagger's teachers."""
+    from enlaza.training.teachers import label_texts
+
+    label_texts(recipe, data, out, teacher or (), settings_from(None, cache))

@@ -13,6 +13,7 @@ from enlaza.kb.compiler import write_tables
 from enlaza.kb.entity import Entity
 from enlaza.kb.manifest import MANIFEST, Manifest
 from enlaza.progress import track
+from enlaza.text import keys
 
 _PARTIAL = "tables-partial"
 _TABLES = regex.compile(r"tables-(?:partial|[0-9a-f]{16})")
@@ -39,6 +40,11 @@ def build_kb(entities: Iterable[Entity], sources: list[str], out: Path) -> Manif
             if _TABLES.fullmatch(stale.name) and stale.name != manifest.tables:
                 shutil.rmtree(stale)
     return manifest
+
+
+def compiler_files() -> list[Path]:
+    """The code that decides what a build holds. A cached KB is stale once any of it changes."""
+    return [*sorted(Path(__file__).parent.rglob("*.py")), Path(keys.__file__)]
 
 
 def _is_ours(folder: Path) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -68,8 +69,8 @@ class _Records:
         ordered = np.sort(self.popularity)
         below = ordered.searchsorted(self.popularity)
         not_above = ordered.searchsorted(self.popularity, "right")
-        percentile = (below + not_above) / (2 * len(rows))
-        facts = np.rec.fromarrays([self.types, self.popularity, percentile], dtype=FACTS)
+        rank = len(rows) + 0.5 - (below + not_above) / 2
+        facts = np.rec.fromarrays([self.types, self.popularity, rank], dtype=FACTS)
         np.save(out / "facts.npy", facts)
 
 
@@ -77,7 +78,7 @@ class _Names:
     def __init__(self) -> None:
         self.keys: list[str] = []
         self.languages: Counter[str] = Counter()
-        self._columns = (array("I"), array("B"), array("B"), array("f"))
+        self._columns: list[array[Any]] = [array(code) for code in "IBBf"]
 
     def add(self, row: int, entity: Entity) -> None:
         anchors: dict[str, float] = {}
@@ -96,10 +97,10 @@ class _Names:
         for key, (sources, languages) in bits.items():
             values = (row, sources, languages, anchors.get(key, 0))
             for column, value in zip(self._columns, values, strict=True):
-                column.append(value)  # type: ignore[arg-type]
+                column.append(value)
 
     def write(self, out: Path, popularity: np.ndarray) -> None:
-        matches = np.rec.fromarrays(list(self._columns), dtype=MATCH)
+        matches = np.rec.fromarrays(self._columns, dtype=MATCH)
         derived = matches["sources"] % Source.STEM.value == 0
         order = np.lexsort((-popularity[matches["row"]], -matches["anchors"], derived))
         Postings.write(out / "names", self.keys, matches, order.argsort())

@@ -13,7 +13,7 @@ from enlaza.kb.manifest import read_manifest
 from enlaza.kb.tables import Lists, Postings, mapped
 
 TYPES: tuple[str | None, ...] = (None, "OTHER", *EntityType)
-FACTS = np.dtype([("type", "u1"), ("popularity", "<f4"), ("percentile", "<f4")])
+FACTS = np.dtype([("type", "u1"), ("popularity", "<f4"), ("rank", "<f4")])
 MATCH = np.dtype([("row", "<u4"), ("sources", "u1"), ("languages", "u1"), ("anchors", "<f4")])
 
 
@@ -33,8 +33,8 @@ class Match:
 class Facts:
     type: str | None
     popularity: float
-    percentile: float
-    """The share of the KB that is less popular, with ties counting half."""
+    rank: float
+    """1 for the most popular entity. Ties share the middle of their places."""
 
 
 class KnowledgeBase:
@@ -59,8 +59,8 @@ class KnowledgeBase:
         return self._decoder.decode(self._records[row].data)
 
     def facts(self, row: int) -> Facts:
-        type_, popularity, percentile = self._facts[row].item()
-        return Facts(TYPES[type_], popularity, percentile)
+        type_, popularity, rank = self._facts[row].item()
+        return Facts(TYPES[type_], popularity, rank)
 
     def neighbours(self, row: int) -> NDArray[np.uint32]:
         """The sorted rows that this one links to or is linked from."""

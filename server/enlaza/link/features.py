@@ -42,8 +42,11 @@ def log_prior(e: Evidence) -> float:
 
 
 def popularity(e: Evidence) -> float:
-    """0 for the median entity, and 1 more for each tenfold step towards the top, up to 3."""
-    return -math.log10(2 * (1 - e.found.facts.percentile) + 0.001)
+    """1 for rank 100,000, and 1 more for each tenfold step up, from 0 to 3.5.
+
+    A rank stays the same when a KB is trimmed or grown, and all of a small KB counts as well known.
+    """
+    return min(max(6 - math.log10(e.found.facts.rank), 0), 3.5)
 
 
 def _from(e: Evidence, *sources: Source) -> bool:

@@ -20,8 +20,8 @@ class Linear(msgspec.Struct, frozen=True):
     bias: float = 0
 
     def score(self, values: Array, names: Sequence[str]) -> Array:
-        weighted: Array = values * [self.weights[name] for name in names]
-        return weighted.sum(axis=1) + self.bias
+        sums: Array = (values * [self.weights[name] for name in names]).sum(axis=1)
+        return sums + self.bias
 
 
 class NilClassifier(msgspec.Struct, frozen=True):
@@ -34,7 +34,8 @@ class NilClassifier(msgspec.Struct, frozen=True):
 
     def confidences(self, features: Array, scores: Array) -> Array:
         logits = self.logit.score(nil_features(features, scores), NIL_FEATURE_NAMES)
-        return 1 / (1 + np.exp(-logits))
+        probabilities: Array = 1 / (1 + np.exp(-logits))
+        return probabilities
 
 
 class LinkerModel(msgspec.Struct, frozen=True):

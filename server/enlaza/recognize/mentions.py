@@ -7,7 +7,8 @@ from dataclasses import replace
 import regex
 
 from enlaza.document import Document, Mention, Span
-from enlaza.recognize.tagger import Tagger
+from enlaza.recognize.consistency import other_occurrences, with_voted_types
+from enlaza.recognize.recognizer import Recognizer
 from enlaza.steps import Steps
 from enlaza.text.sentences import split_windows
 
@@ -16,11 +17,11 @@ _CORE = regex.compile(
     r"(?s)[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?"
     r"(?:(?<=\b(?:\p{Lu}{1,2}|\p{Lu}\p{Ll}|Inc|Ltd|Corp|Bros))\.)?[)）+]?"
 )
-_BRACKETS = ("()", "（）")
+_BRACKETS = (("(", ")"), ("（", "）"))
 
 
 def find_mentions(
-    recognizer: Tagger, document: Document, given: Sequence[Span] = ()
+    recognizer: Recognizer, document: Document, given: Sequence[Span] = ()
 ) -> Steps[Document]:
     """Return the given spans as mentions, in their order, then the others in the text's order."""
     by_start = sorted(set(given), key=lambda span: span.start)
@@ -29,41 +30,52 @@ def find_mentions(
     for window in split_windows(document.text, document.lang):
         yield
         first, stop = (bisect_left(starts, at) for at in (window[0].owns[0], window[-1].owns.stop))
-        found += recognizer.recognize(window, by_start[first:stop])
+        found += recognizer.recognize(window, document.lang, by_start[first:stop])
 
-    types = {(mention.start, mention.end): mention.type for mention in found}
+    guesses = {(mention.start, mention.end): mention.type for mention in found}
+    text = document.text
     adopted = [
-        Mention(s.start, s.end, document.text[s.start : s.end], type_, s.kind)
+        Mention(
+            s.start, s.end, text[s.start : s.end], s.type or guesses.get((s.start, s.end)), s.kind
+        )
         for s in given
-        for type_ in [s.type or types.get((s.start, s.end))]
     ]
-    others = _apart(filter(None, map(_trimmed, found)), adopted, len(document.text))
-    return replace(document, mentions=(*adopted, *others))
+    covered = bytearray(len(text))
+    for mention in adopted:
+        _cover(covered, mention)
+    others = _apart(filter(None, map(_trimmed, found)), covered)
+    yield
+    others += _apart(other_occurrences(text, [m for m in (*adopted, *others) if m.type]), covered)
+    yield
+    voted = with_voted_types([*adopted, *sorted(others, key=lambda mention: mention.start)])
+    # A caller's type is not put to the vote.
+    for at, span in enumerate(given):
+        voted[at] = adopted[at] if span.type else voted[at]
+    return replace(document, mentions=tuple(voted))
 
 
 def _trimmed(mention: Mention) -> Mention | None:
     """Drop stray punctuation, keeping balanced brackets and the full stop of an abbreviation."""
-    text = mention.text
-    for opening, closing in _BRACKETS:
-        if text.count(opening) > text.count(closing):
-            text = text[: text.rindex(opening)]
-        elif text.count(opening) < text.count(closing):
-            text = text[: text.rindex(closing)]
-    core = _CORE.search(text)
+    core = _CORE.search(mention.text)
     if not core:
         return None
+    text = core[0]
+    for opening, closing in _BRACKETS:
+        if surplus := text.count(opening) - text.count(closing):
+            text = text[: text.rindex(opening if surplus > 0 else closing)].rstrip()
     start = mention.start + core.start()
-    return replace(mention, start=start, end=start + len(core[0]), text=core[0])
+    return replace(mention, start=start, end=start + len(text), text=text)
 
 
-def _apart(mentions: Iterable[Mention], taken: Iterable[Mention], length: int) -> list[Mention]:
-    """Keep, in the text's order, the mentions that overlap no taken or earlier one."""
-    covered = bytearray(length)
-    for mention in taken:
-        covered[mention.start : mention.end] = b"\1" * len(mention.text)
+def _apart(mentions: Iterable[Mention], covered: bytearray) -> list[Mention]:
+    """Keep the mentions that overlap nothing covered: the earliest first, then the longest."""
     kept = []
     for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if not any(covered[mention.start : mention.end]):
-            covered[mention.start : mention.end] = b"\1" * len(mention.text)
+            _cover(covered, mention)
             kept.append(mention)
     return kept
+
+
+def _cover(covered: bytearray, mention: Mention) -> None:
+    covered[mention.start : mention.end] = b"\1" * (mention.end - mention.start)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from enlaza.document import Mention, Span
+from enlaza.document import Language, Mention, Span
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.inference.encoder import Encoder, assemble
 from enlaza.inference.hub import BaseModel
@@ -37,8 +37,7 @@ class Tagger:
         self._splitter = WordSplitter(assembled / "tokenizer.json")
         self._encoder = Encoder(assembled, settings.workers, settings.threads)
 
-    def recognize(self, window: Window, given: Sequence[Span] = ()) -> list[Mention]:
-        """Find a window's mentions. Each given span comes back too, with its likeliest type."""
+    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> list[Mention]:
         split = [(sentence, self._splitter.split(sentence.text)) for sentence in window]
         split = [(sentence, words) for sentence, words in split if words.spans]
         scored = self._encoder.score([words.pieces for _, words in split])

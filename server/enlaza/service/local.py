@@ -2,13 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
+from enlaza.pipeline import Pipeline
 from enlaza.service.cluster_call import ClusterCall
 from enlaza.service.handlers import Handlers
+from enlaza.settings import Limits
 from enlaza.steps import finish
+from enlaza_client.client import StubClient
 from enlaza_client.v1 import entity_service_pb2 as pb
 
 
-class LocalStub:
+def local_client(pipeline: Pipeline, limits: Limits) -> StubClient:
+    return StubClient(_LocalStub(Handlers(pipeline, limits)))
+
+
+class _LocalStub:
     def __init__(self, handlers: Handlers) -> None:
         self._handlers = handlers
 

@@ -68,7 +68,9 @@ def _mention(mention: Mention, offsets: Offsets) -> pb.Mention:
 
 
 def _link(link: Link | None) -> pb.EntityLink | None:
-    return link and pb.EntityLink(
+    if link is None:
+        return None
+    return pb.EntityLink(
         kb_id=link.kb_id,
         label=link.label,
         url=link.url or "",

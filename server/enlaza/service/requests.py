@@ -40,7 +40,7 @@ class Incoming:
 
     def with_links(self, annotation: pb.Annotation) -> Document:
         """The document with the mentions that an earlier `Link` call gave it."""
-        mentions = []
+        mentions: list[Mention] = []
         for message, span in zip(annotation.mentions, self.spans(annotation.mentions), strict=True):
             text = self.document.text[span.start : span.end]
             if message.text != text:

@@ -26,8 +26,9 @@ class Workers:
 
     async def run(self, steps: Steps[T]) -> T:
         """Advance the steps to their end. Cancelling this abandons the rest of them."""
-        while (done := await self.call(_advance, steps)) is None:
-            pass
+        done: tuple[T] | None = None
+        while done is None:
+            done = await self.call(_advance, steps)
         return done[0]
 
     async def in_order(

@@ -2,26 +2,24 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
 from sklearn.linear_model import LogisticRegression
 
-from enlaza.document import Language, Route, Vote
+from enlaza.document import Language, Route
 from enlaza.inference.shipped import shipped
 from enlaza.link.features import FEATURE_NAMES
-from enlaza.link.linker import decide, top_ranked
-from enlaza.link.model import NIL_FEATURE_NAMES, Linear, LinkerModel, NilClassifier, nil_features
+from enlaza.link.linker import top_ranked
+from enlaza.link.model import NIL_FEATURE_NAMES, Linear, LinkerModel, nil_features
 from enlaza.loading import open_kb
 from enlaza.progress import track
 from enlaza.recognize.tagger import Tagger
 from enlaza.settings import Settings
 from enlaza.training.linking_examples import Example, linking_examples
+from enlaza.training.thresholds import fit_thresholds
 from enlaza.translate.names import NameTranslator
-from enlaza.translate.vote import vote
-from enlaza_client.gold import read_gold
+from enlaza_client.formats.labelled import read_labelled
 
 _GROUPS = [
     *((lang, Route.NATIVE) for lang in Language),
@@ -29,7 +27,6 @@ _GROUPS = [
 ]
 # How far one group's weights may stray from those that all share. Some groups have little data.
 _GROUP_FREEDOM = 0.4
-_THRESHOLDS = [round(step / 20, 2) for step in range(6, 20)]
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,39 +35,32 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def train_linker(recipe_file: Path, data: Path, out: Path, settings: Settings) -> None:
-    recipe = msgspec.toml.decode(recipe_file.read_bytes(), type=Recipe)
-    kb = open_kb(settings)
-    tagger = Tagger(shipped("tagger"), settings)
-    translator = NameTranslator(shipped("translator"), settings)
-    documents = [document for name in recipe.gold for document in read_gold(data / name)]
-    examples = [
-        example
-        for document in track(documents, "Weighing candidates", "documents")
-        for example in linking_examples(document, kb, tagger, translator)
-    ]
-    model = fit_linker(examples, recipe.version)
+    recipe = read_recipe(recipe_file)
+    model = fit_linker(gather_examples(recipe, data, settings), recipe.version)
     out.mkdir(parents=True, exist_ok=True)
     (out / "weights.json").write_bytes(msgspec.json.format(msgspec.json.encode(model)) + b"\n")
 
 
+def read_recipe(path: Path) -> Recipe:
+    return msgspec.toml.decode(path.read_bytes(), type=Recipe)
+
+
+def gather_examples(recipe: Recipe, data: Path, settings: Settings) -> list[Example]:
+    kb = open_kb(settings)
+    tagger = Tagger(shipped("tagger"), settings)
+    translator = NameTranslator(shipped("translator"), settings)
+    documents = [document for name in recipe.gold for document in read_labelled(data / name)]
+    return [
+        example
+        for document in track(documents, "Weighing candidates", "documents")
+        for example in linking_examples(document, kb, tagger, translator)
+    ]
+
+
 def fit_linker(examples: Sequence[Example], version: str) -> LinkerModel:
     ranker = _fit_ranker(examples)
-    nil: dict[Language, dict[Route, NilClassifier]] = {lang: {} for lang in Language}
-    # Native first: the translated threshold is the one that serves the vote best.
-    for (lang, path), logit in _fit_nil(examples, ranker).items():
-        ours = [e for e in examples if e.lang is lang and path in e.paths]
-        nil[lang][path] = max(
-            (_with_mean(NilClassifier(logit, at, 0), ranker, ours, path) for at in _THRESHOLDS),
-            key=lambda option: _right(ours, ranker, {**nil[lang], path: option}),
-        )
-
-    def right_with(bound: float) -> int:
-        return sum(
-            _right([e for e in examples if e.lang is lang], ranker, nil[lang], bound)
-            for lang in (Language.ES, Language.ZH)
-        )
-
-    return LinkerModel(version, ranker, nil, fallback_below=max(_THRESHOLDS, key=right_with))
+    logits = _fit_nil(examples, ranker)
+    return LinkerModel(version, ranker, *fit_thresholds(examples, ranker, logits))
 
 
 def _fit_ranker(examples: Sequence[Example]) -> Linear:
@@ -109,32 +99,3 @@ def _fit_nil(examples: Sequence[Example], ranker: Linear) -> dict[tuple[Language
         *weights, bias = (shared + _GROUP_FREEDOM * offsets).round(4).tolist()
         logits[key] = Linear(dict(zip(NIL_FEATURE_NAMES, weights, strict=True)), bias)
     return logits
-
-
-def _with_mean(
-    nil: NilClassifier, ranker: Linear, examples: Sequence[Example], path: Route
-) -> NilClassifier:
-    links = [(decide(ranker, nil, path, e.paths[path]).link, e.mentions) for e in examples]
-    confidences = [link.confidence for link, count in links if link for _ in range(count)]
-    return replace(nil, mean_confidence=round(fmean(confidences or [nil.threshold]), 4))
-
-
-def _right(
-    examples: Sequence[Example],
-    ranker: Linear,
-    nil: dict[Route, NilClassifier],
-    fallback_below: float = 2,
-) -> int:
-    """How many examples the vote of these classifiers gets right."""
-    right = 0
-    for example in examples:
-        votes: dict[Route, Vote] = {
-            path: decide(ranker, nil[path], path, weighed)
-            for path, weighed in example.paths.items()
-            if path in nil
-        }
-        native = votes[Route.NATIVE]
-        is_sure = native.link and native.link.confidence >= fallback_below
-        link = vote(native, None if is_sure else votes.get(Route.TRANSLATED))
-        right += example.is_right(link and link.kb_id)
-    return right

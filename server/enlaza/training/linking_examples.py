@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from enlaza.document import Document, Kind, Language, Route, Span
+from enlaza.document import Kind, Language, Route, Span
 from enlaza.kb.index import KnowledgeBase
 from enlaza.link.coreference import find_chains
 from enlaza.link.linker import Weighed, weigh
@@ -14,17 +14,19 @@ from enlaza.link.query import native_query
 from enlaza.recognize.mentions import find_mentions
 from enlaza.recognize.tagger import Tagger
 from enlaza.steps import finish
+from enlaza.training.corpora import as_document
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.path import in_english
-from enlaza_client.gold import GoldDocument, GoldMention
+from enlaza_client.labels import Label, Labelled
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
     """One chain of gold names, as each path sees it."""
 
+    document_id: str
     lang: Language
-    gold: GoldMention
+    gold: Label
     mentions: int
     paths: dict[Route, Weighed]
 
@@ -38,12 +40,13 @@ class Example:
 
 
 def linking_examples(
-    gold: GoldDocument, kb: KnowledgeBase, tagger: Tagger, translator: NameTranslator
+    gold: Labelled, kb: KnowledgeBase, tagger: Tagger, translator: NameTranslator
 ) -> Iterator[Example]:
-    lang = Language(gold.lang)
+    document = as_document(gold)
+    lang = document.lang
     names = [m for m in gold.mentions if m.kind == Kind.NAM and m.is_required]
     spans = [Span(*mention.span) for mention in names]
-    document = finish(find_mentions(tagger, Document(gold.id, gold.text, lang), spans))
+    document = finish(find_mentions(tagger, document, spans))
     chains = find_chains(document.mentions)
     queries = [native_query(chain, lang) for chain in chains]
     paths = [{Route.NATIVE: weighed} for weighed in finish(weigh(kb, queries))]
@@ -53,4 +56,4 @@ def linking_examples(
             paths[at][Route.TRANSLATED] = weighed
     for chain, seen in zip(chains, paths, strict=True):
         if labelled := [names[at] for at in chain.mentions if at < len(names)]:
-            yield Example(lang, labelled[0], len(labelled), seen)
+            yield Example(gold.id, lang, labelled[0], len(labelled), seen)

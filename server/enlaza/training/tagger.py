@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+import regex
 import torch
 from transformers import AutoModelForTokenClassification, PreTrainedModel
 
@@ -17,17 +18,11 @@ from enlaza.inference.weights import WEIGHTS, save_weights
 from enlaza.kb.sources.jsonl import read_entities
 from enlaza.recognize.tags import TAG_COUNT
 from enlaza.recognize.words import WordSplitter
+from enlaza.training.augmentation import as_headline, roughen, swap_names
+from enlaza.training.corpora import Corpus, LabelledSentence, read_corpus
+from enlaza.training.gazetteer import Gazetteer
 from enlaza.training.loop import fit
-from enlaza.training.tagging_examples import (
-    Corpus,
-    Example,
-    Gazetteer,
-    LabelledSentence,
-    as_headline,
-    encode,
-    read_corpus,
-    roughen,
-)
+from enlaza.training.targets import Example, encode
 
 log = logging.getLogger(__name__)
 
@@ -47,16 +42,19 @@ class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    version: str
     seed: int
     kb: str
     rounding_step: float
     base: BaseModel
     stages: list[Stage]
+    frozen_layers: int = 0
 
 
 def train_tagger(recipe_file: Path, data: Path, out: Path, base_model: Path | None = None) -> None:
-    """Write to `out` the trained weights, as their difference from the base encoder's."""
-    recipe = msgspec.toml.decode(recipe_file.read_bytes(), type=Recipe)
+    """Write to `out` the recipe, and the weights as their difference from the base's."""
+    written = recipe_file.read_bytes()
+    recipe = msgspec.toml.decode(written, type=Recipe)
     base = fetch(recipe.base, base_model)
     torch.manual_seed(recipe.seed)
     model = AutoModelForTokenClassification.from_pretrained(
@@ -64,10 +62,13 @@ def train_tagger(recipe_file: Path, data: Path, out: Path, base_model: Path | No
         num_labels=TAG_COUNT,
         num_hidden_layers=recipe.base.layers,
         attn_implementation="eager",
-        # Hardly a sentence is seen twice, and dropout costs a fifth of the time on a CPU.
-        dropout=0.0,
-        attention_dropout=0.0,
     )
+    for module in model.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0  # Few sentences are seen twice, and dropout is slow on a CPU.
+    for name, value in model.named_parameters():
+        if (layer := regex.search(r"layer\.(\d+)", name)) and int(layer[1]) < recipe.frozen_layers:
+            value.requires_grad_(False)
     # Frozen embeddings keep the languages aligned, and keep 92M weights out of the repository.
     model.base_model.embeddings.requires_grad_(False)
     untrained = {name: value.clone() for name, value in model.base_model.state_dict().items()}
@@ -77,7 +78,7 @@ def train_tagger(recipe_file: Path, data: Path, out: Path, base_model: Path | No
     out.mkdir(parents=True, exist_ok=True)
     for stage in recipe.stages:
         rng = random.Random(f"{recipe.seed} {stage.name}")
-        examples = list(_examples(stage, data, out, gazetteer, splitter, rng))
+        examples = list(_examples(stage, data, gazetteer, splitter, rng))
         batches = by_token_budget(examples, lambda e: len(e.words.pieces), stage.batch_tokens)
         rng.shuffle(batches)
         groups = [
@@ -97,25 +98,26 @@ def train_tagger(recipe_file: Path, data: Path, out: Path, base_model: Path | No
     tensors["head.weight"] = model.classifier.weight.detach().numpy().ravel()
     tensors["head.bias"] = model.classifier.bias.detach().numpy()
     save_weights(out / WEIGHTS, tensors, recipe.rounding_step)
+    (out / "recipe.toml").write_bytes(written)
 
 
 def _examples(
     stage: Stage,
     data: Path,
-    out: Path,
     gazetteer: Gazetteer,
     splitter: WordSplitter,
     rng: random.Random,
 ) -> Iterator[Example]:
     total_weight = sum(corpus.weight for corpus in stage.corpora)
     for corpus in stage.corpora:
-        path = Path(corpus.file.format(data=data, out=out))
-        stream = _endless(list(read_corpus(corpus, path, gazetteer)), stage.keep_unlabelled, rng)
+        paths = [Path(file.format(data=data)) for file in corpus.files]
+        stream = _endless(list(read_corpus(corpus, paths, gazetteer)), stage.keep_unlabelled, rng)
         tokens = stage.tokens * corpus.weight / total_weight
         while tokens > 0:
             sentence = next(stream)
             if rng.random() < stage.noise["headline"]:
-                sentence = as_headline(sentence, next(stream))
+                sentence = as_headline(sentence, next(stream), rng)
+            sentence = swap_names(sentence, corpus.swap, gazetteer, rng)
             example = encode(roughen(sentence, stage.noise, rng), splitter)
             if example.words.spans and len(example.words.pieces) <= _MAX_PIECES:
                 tokens -= len(example.words.pieces)
@@ -127,7 +129,12 @@ def _endless(
 ) -> Iterator[LabelledSentence]:
     while True:
         rng.shuffle(sentences)
-        yield from (s for s in sentences if s.labels or rng.random() < keep_unlabelled)
+        for sentence in sentences:
+            if (
+                any(opinion.labels for opinion in sentence.opinions)
+                or rng.random() < keep_unlabelled
+            ):
+                yield sentence
 
 
 def _loss(model: PreTrainedModel, batch: Sequence[Example]) -> torch.Tensor:

@@ -31,6 +31,7 @@ _NEVER = -1e4
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    version: str
     seed: int
     kb: str
     pair_files: list[str]
@@ -44,8 +45,9 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def train_translator(recipe_file: Path, data: Path, out: Path) -> None:
-    """Write to `out` the sentencepiece model and the trained weights."""
-    recipe = msgspec.toml.decode(recipe_file.read_bytes(), type=Recipe)
+    """Write to `out` the recipe, the sentencepiece model and the trained weights."""
+    written = recipe_file.read_bytes()
+    recipe = msgspec.toml.decode(written, type=Recipe)
     rng = random.Random(recipe.seed)
     torch.manual_seed(recipe.seed)
     pairs = weighted_pairs(
@@ -76,6 +78,7 @@ def train_translator(recipe_file: Path, data: Path, out: Path) -> None:
     tensors = {n: v.detach().numpy() for n, v in model.named_parameters() if v.requires_grad}
     bias = torch.full((len(pieces) + 1,), _NEVER).index_fill(0, english, 0)
     save_weights(out / WEIGHTS, {**tensors, "output_bias": bias.numpy()}, recipe.rounding_step)
+    (out / "recipe.toml").write_bytes(written)
 
 
 def _train_pieces(pairs: Iterable[Pair], size: int) -> bytes:

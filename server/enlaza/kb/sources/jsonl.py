@@ -44,6 +44,8 @@ def _entity(record: dict[str, Any]) -> Entity:
     entity = msgspec.convert(fields, Entity, strict=False)
     if entity.type not in TYPES:
         raise ValueError(f"the type {entity.type!r} is not one of {', '.join(filter(None, TYPES))}")
+    if entity.id.startswith("NIL"):
+        raise ValueError(f"the id {entity.id!r} would pass for a NIL cluster's; give it a prefix")
     if not any(name.strip() for name in entity.names()):
         raise ValueError(f'{entity.id!r} has no name; give it one, as in "labels": {{"en": "…"}}')
     return entity

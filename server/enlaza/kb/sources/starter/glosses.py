@@ -8,7 +8,8 @@ from enlaza.document import EntityType
 
 _CROSS_REFERENCE = regex.compile(r"\s*\S*\p{Han}[^\s\[]*(?:\[[^\]]*\])?")
 _NO_ENTITY = regex.compile(
-    r"(?i)\b(?:(?:sur)?name\)|surname|(?:temple|reign) name|variant of|^see |language|dialect|dynasty(?: \(|$)|ethnic"
+    r"(?i)\b(?:(?:sur)?name\)|surname|(?:temple|reign) name|variant of|^see |language|dialect"
+    r"|dynasty(?: \(|$)|ethnic"
     r"|festival|species|novel by|opera by|film by|war\b|battle of|incident|uprising|rebellion"
     r"|movement|treaty of|^book of|mytholog|constellation|prize|award|era\b|period\b)"
 )
@@ -31,7 +32,9 @@ _BY_ENDING = {
         "公司|集团|银行|大学|学院|组织|协会|学会|委员会|基金会|联合会|理事会|议会|联盟|党|[通讯报版]社"
         "|[日时晚邮]报|电视台|电台|研究所|研究院|法院|交易所|航空|俱乐部|..[部局署队军]"
     ),
-    EntityType.FAC: "机场|大桥|铁路|公路|[博美][物术]馆|图书馆|体育[场馆]|广场|大厦|教堂|水库|大坝|石窟",
+    EntityType.FAC: (
+        "机场|大桥|铁路|公路|[博美][物术]馆|图书馆|体育[场馆]|广场|大厦|教堂|水库|大坝|石窟"
+    ),
 }
 _BY_GLOSS = {
     EntityType.GPE: (
@@ -100,4 +103,4 @@ def _by_gloss(gloss: str, rest: str) -> EntityType | None:
     word, profession = _TYPE_WORD.search(gloss), _PROFESSION.search(rest)
     if profession and (not word or len(gloss) - len(rest) + profession.start() < word.start()):
         return EntityType.PER
-    return EntityType(word.lastgroup) if word else None
+    return EntityType(word.lastgroup) if word and word.lastgroup else None

@@ -1,0 +1,67 @@
+"""What happens to a recogniser's findings, with a recogniser that finds what it is told to."""
+
+import pytest
+
+from enlaza.document import Document, EntityType, Language, Span
+from enlaza.recognize.mentions import find_mentions
+from enlaza.steps import finish
+from support import mentions_in
+
+
+def settled(text, *found, given=()):
+    class Told:
+        def recognize(self, window, lang, given):
+            return list(mentions_in(text, *found))
+
+    document = finish(find_mentions(Told(), Document("", text, Language.EN), given))
+    return [(mention.text, mention.type) for mention in document.mentions]
+
+
+@pytest.mark.parametrize(
+    ("found", "kept"),
+    [
+        ('"Lima",', "Lima"),
+        ("Lima.", "Lima"),
+        ("U.S.", "U.S."),
+        ("Acme Inc.", "Acme Inc."),
+        ("Bank of China (Hong Kong)", "Bank of China (Hong Kong)"),
+        ("Bank of China (Hong Kong", "Bank of China"),
+        ("Hong Kong)", "Hong Kong"),
+        ("（北京）", "北京"),
+    ],
+)
+def test_a_span_holds_no_stray_punctuation(found, kept):
+    assert settled(found, (found, "ORG")) == [(kept, "ORG")]
+
+
+def test_other_occurrences_of_a_name_become_mentions():
+    assert settled("Ruto spoke. Ruto's aide left.", ("Ruto", "PER")) == [("Ruto", "PER")] * 2
+    assert settled("去北京，爱北京", ("北京", "GPE")) == [("北京", "GPE")] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Iran, Iranian, iran and #Iran", [("Iran", "GPE")]),
+        ("York and New York", [("York", "GPE"), ("New York", "GPE")]),
+        ("中美关系，其中很美丽", [("中", "GPE"), ("美", "GPE")]),
+        ("the firm and the firm", [("firm", "ORG", "NOM")]),
+    ],
+)
+def test_nothing_spreads_into_other_words_or_names(text, found):
+    assert settled(text, *found) == [one[:2] for one in found]
+
+
+def test_equal_names_take_the_majority_type():
+    found = ("Acme", "ORG"), ("Acme", "GPE"), ("Acme", "ORG")
+    assert settled("Acme Acme Acme", *found) == [("Acme", "ORG")] * 3
+
+
+def test_a_full_name_makes_its_surname_a_person():
+    found = ("Ann Paris", "PER"), ("Paris", "GPE")
+    assert settled("Ann Paris, or Paris", *found) == [("Ann Paris", "PER"), ("Paris", "PER")]
+
+
+def test_a_callers_type_is_not_outvoted():
+    given = [Span(10, 14, EntityType.FAC)]
+    assert settled("Acme Acme Acme", ("Acme", "ORG"), ("Acme", "ORG"), given=given)[0][1] == "FAC"

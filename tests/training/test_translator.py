@@ -1,0 +1,60 @@
+from collections import defaultdict
+
+import msgspec
+
+from enlaza.settings import Settings
+from enlaza.training.name_pairs import Pair, is_reserved, weighted_pairs
+from enlaza.training.translator import train_translator
+from enlaza.translate.names import NameTranslator
+from support import entity
+
+RESERVED = next(id_ for id_ in map(str, range(99)) if is_reserved(id_))
+FREE = [id_ for id_ in map(str, range(99)) if not is_reserved(id_)]
+RECIPE = """
+version = "test"
+seed = 1
+kb = "kb.jsonl"
+pair_files = []
+vocabulary = 60
+pairs = 1500
+batch_tokens = 60
+learning_rate = 0.003
+rounding_step = 0.08
+weights = { zh = 1, es = 1, alias = 1 }
+[shape]
+d_model = 32
+encoder_layers = 1
+decoder_layers = 1
+encoder_attention_heads = 2
+decoder_attention_heads = 2
+encoder_ffn_dim = 64
+decoder_ffn_dim = 64
+scale_embedding = true
+init_std = 0.1
+dropout = 0.0
+"""
+
+
+def test_no_name_of_a_reserved_entity_is_trained_on_from_any_source(tmp_path):
+    entities = [
+        entity(RESERVED, "GPE", 1, "Taiwan", "Taiwán", "臺灣"),
+        entity(FREE[0], "GPE", 1, "Formosa", "Taiwan (isla)", "台湾"),
+        entity(FREE[1], "GPE", 1, "London", "Londres"),
+    ]
+    rows = "zh\ten\tsource\tcount\n台灣\tTaiwan\tcedict\t\n伦敦\tLondon, England\tcedict\t\n"
+    (tmp_path / "pairs.tsv").write_text(rows, encoding="utf-8")
+    pairs = weighted_pairs(entities, [tmp_path / "pairs.tsv"], defaultdict(lambda: 1))
+    assert set(pairs) == {Pair("londres", "london"), Pair("伦敦", "london")}
+
+
+def test_a_tiny_translator_overfits_and_is_served_in_int8(tmp_path):
+    entities = [
+        entity(FREE[0], "GPE", 1, "London", "Londres", "伦敦"),
+        entity(FREE[1], "ORG", 1, "United Nations", "Naciones Unidas"),
+    ]
+    (tmp_path / "kb.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(entities))
+    (tmp_path / "recipe.toml").write_text(RECIPE)
+    train_translator(tmp_path / "recipe.toml", tmp_path, tmp_path / "out")
+    translator = NameTranslator(tmp_path / "out", Settings(cache=tmp_path / "cache"))
+    hypotheses = translator.translate(["LONDRES", "Naciones Unidas", "倫敦"])
+    assert [max(h, key=h.get) for h in hypotheses] == ["london", "united nations", "london"]
