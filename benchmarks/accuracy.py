@@ -16,7 +16,8 @@ from enlaza.link.linker import Linker
 from enlaza.loading import load_pipeline
 from enlaza.service.local import local_client
 from enlaza.settings import Settings
-from enlaza.training.linker import fit_linker, gather_examples, read_recipe
+from enlaza.training.linker import Recipe, fit_linker, gather_examples
+from enlaza.training.recipes import read_recipe
 from enlaza_client import Options, Result
 from enlaza_client.annotate import with_clusters
 from enlaza_client.evaluation.alignment import Gold
@@ -100,7 +101,7 @@ def recognition(bench: Bench) -> Iterator[tuple[str, Rows]]:
 
 
 def linking(bench: Bench) -> Iterator[tuple[str, Rows]]:
-    recipe = read_recipe(shipped("linker") / "recipe.toml")
+    recipe = read_recipe(shipped("linker") / "recipe.toml", Recipe)
     examples = gather_examples(recipe, bench.corpora.data, bench.settings)
     fitted_on = {example.document_id for example in examples}
     clients = {None: bench.client} | {

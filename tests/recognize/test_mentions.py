@@ -43,6 +43,8 @@ def test_other_occurrences_of_a_name_become_mentions():
     ("text", "found"),
     [
         ("Iran, Iranian, iran and #Iran", [("Iran", "GPE")]),
+        ("Nobel won the Nobel Prize", [("Nobel", "PER")]),
+        ("May spoke. May we? In May.", [("May", "PER")]),
         ("York and New York", [("York", "GPE"), ("New York", "GPE")]),
         ("中美关系，其中很美丽", [("中", "GPE"), ("美", "GPE")]),
         ("the firm and the firm", [("firm", "ORG", "NOM")]),

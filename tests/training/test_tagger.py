@@ -34,6 +34,7 @@ base = {{ name = "tiny", layers = 1, sha256 = {{ "model.safetensors" = "{sha256}
 [[stages]]
 name = "only"
 tokens = 4000
+neurons = 48
 batch_tokens = 40
 learning_rate = 0.003
 keep_unlabelled = 1

@@ -12,11 +12,12 @@ from safetensors.numpy import load_file, save_file
 from enlaza.inference.batches import by_token_budget
 from enlaza.inference.hub import BaseModel, fetch
 from enlaza.inference.int8 import convert_to_int8, silence_transformers
+from enlaza.inference.narrowing import KEPT_NEURONS, narrow
 from enlaza.inference.weights import load_weights
 
 log = logging.getLogger(__name__)
 
-_BATCH_TOKENS = 256
+_BATCH_TOKENS = 128  # Larger batches multiply no faster, and hold more padding.
 
 
 def assemble(base: BaseModel, base_folder: Path | None, weights: Path, out: Path) -> None:
@@ -31,6 +32,8 @@ def assemble(base: BaseModel, base_folder: Path | None, weights: Path, out: Path
     model = AutoModel.from_pretrained(folder, num_hidden_layers=base.layers)
     differences = load_weights(weights)
     head = {name: differences.pop(f"head.{name}") for name in ("weight", "bias")}
+    if KEPT_NEURONS in differences:
+        narrow(model, differences.pop(KEPT_NEURONS))
     for name, difference in differences.items():
         model.get_parameter(name).data += torch.from_numpy(difference)
     tokenizer = PreTrainedTokenizerFast(  # type: ignore[no-untyped-call]

@@ -10,19 +10,29 @@ from marisa_trie import Trie
 from enlaza.document import EntityType, Kind, Mention
 
 _WORD_START = regex.compile(r"(?V1)\p{Han}|(?<![[\p{L}\p{N}\p{M}/@#_-]--\p{Han}])\p{Lu}")
-_WORD_END = regex.compile(r"(?V1)(?<=\p{Han})|(?![[\p{L}\p{N}\p{M}_]--\p{Han}])")
+# Not inside a word, nor before a capital, where it would be part of a longer name.
+_NAME_END = regex.compile(r"(?V1)(?<=\p{Han})|(?![[\p{L}\p{N}\p{M}_]--\p{Han}]| \p{Lu})")
 # 中 and 美 are countries in 中美关系, but not in 其中 and 美丽.
 _SHORTEST = 2
 _LONGEST = 100
 
 
-def other_occurrences(text: str, mentions: Sequence[Mention]) -> Iterator[Mention]:
-    """Wherever a found name stands as whole words, with no type yet. They may overlap anything."""
-    names = Trie(m.text for m in mentions if m.kind is Kind.NAM and len(m.text) >= _SHORTEST)
-    for word in _WORD_START.finditer(text) if names else ():
+def other_occurrences(text: str, mentions: Sequence[Mention], covered: bytearray) -> list[Mention]:
+    """Where a found name stands outside any mention, with no type yet.
+
+    A name that the recogniser passed over more often than it found is likelier its mistake.
+    """
+    found = Counter(m.text for m in mentions if m.kind is Kind.NAM and len(m.text) >= _SHORTEST)
+    others = list(_occurrences(text, Trie(found), covered)) if found else []
+    passed_over = Counter(mention.text for mention in others)
+    return [mention for mention in others if found[mention.text] >= passed_over[mention.text]]
+
+
+def _occurrences(text: str, names: Trie, covered: bytearray) -> Iterator[Mention]:
+    for word in _WORD_START.finditer(text):
         start = word.start()
-        for name in names.prefixes(text[start : start + _LONGEST]):
-            if _WORD_END.match(text, start + len(name)):
+        for name in () if covered[start] else names.prefixes(text[start : start + _LONGEST]):
+            if _NAME_END.match(text, start + len(name)):
                 yield Mention(start, start + len(name), name, None)
 
 

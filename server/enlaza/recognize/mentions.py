@@ -45,7 +45,8 @@ def find_mentions(
         _cover(covered, mention)
     others = _apart(filter(None, map(_trimmed, found)), covered)
     yield
-    others += _apart(other_occurrences(text, [m for m in (*adopted, *others) if m.type]), covered)
+    typed = [mention for mention in (*adopted, *others) if mention.type]
+    others += _apart(other_occurrences(text, typed, covered), covered)
     yield
     voted = with_voted_types([*adopted, *sorted(others, key=lambda mention: mention.start)])
     # A caller's type is not put to the vote.

@@ -17,6 +17,7 @@ from enlaza.progress import track
 from enlaza.recognize.tagger import Tagger
 from enlaza.settings import Settings
 from enlaza.training.linking_examples import Example, linking_examples
+from enlaza.training.recipes import read_recipe
 from enlaza.training.thresholds import fit_thresholds
 from enlaza.translate.names import NameTranslator
 from enlaza_client.formats.labelled import read_labelled
@@ -35,14 +36,10 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def train_linker(recipe_file: Path, data: Path, out: Path, settings: Settings) -> None:
-    recipe = read_recipe(recipe_file)
+    recipe = read_recipe(recipe_file, Recipe)
     model = fit_linker(gather_examples(recipe, data, settings), recipe.version)
     out.mkdir(parents=True, exist_ok=True)
     (out / "weights.json").write_bytes(msgspec.json.format(msgspec.json.encode(model)) + b"\n")
-
-
-def read_recipe(path: Path) -> Recipe:
-    return msgspec.toml.decode(path.read_bytes(), type=Recipe)
 
 
 def gather_examples(recipe: Recipe, data: Path, settings: Settings) -> list[Example]:

@@ -5,16 +5,20 @@ import random
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 import regex
 import torch
+from numpy.typing import NDArray
 from transformers import AutoModelForTokenClassification, PreTrainedModel
 
 from enlaza.inference.batches import by_token_budget
 from enlaza.inference.hub import BaseModel, fetch
-from enlaza.inference.weights import WEIGHTS, save_weights
+from enlaza.inference.int8 import silence_transformers
+from enlaza.inference.narrowing import KEPT_NEURONS, narrow
+from enlaza.inference.weights import WEIGHTS, Tensors, save_weights
 from enlaza.kb.sources.jsonl import read_entities
 from enlaza.recognize.tags import TAG_COUNT
 from enlaza.recognize.words import WordSplitter
@@ -22,12 +26,15 @@ from enlaza.training.augmentation import as_headline, roughen, swap_names
 from enlaza.training.corpora import Corpus, LabelledSentence, read_corpus
 from enlaza.training.gazetteer import Gazetteer
 from enlaza.training.loop import fit
+from enlaza.training.pruning import most_useful_neurons
+from enlaza.training.recipes import read_recipe
 from enlaza.training.targets import Example, encode
 
 log = logging.getLogger(__name__)
 
 _HEAD_SPEEDUP = 10
 _MAX_PIECES = 256
+_BATCHES_TO_PRUNE_BY = 60
 
 
 class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,6 +46,8 @@ class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The share of sentences with no mention that are trained on."""
     noise: dict[str, float]
     corpora: list[Corpus]
+    neurons: int | None = None
+    """In at most one stage: how many of each layer's feed-forward neurons to keep."""
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -53,9 +62,36 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def train_tagger(recipe_file: Path, data: Path, out: Path, base_model: Path | None = None) -> None:
     """Write to `out` the recipe, and the weights as their difference from the base's."""
-    written = recipe_file.read_bytes()
-    recipe = msgspec.toml.decode(written, type=Recipe)
+    written, recipe = recipe_file.read_bytes(), read_recipe(recipe_file, Recipe)
     base = fetch(recipe.base, base_model)
+    model = _trainable(recipe, base)
+    splitter = WordSplitter(base / "tokenizer.json")
+    gazetteer = Gazetteer(read_entities(data / recipe.kb))
+    out.mkdir(parents=True, exist_ok=True)
+
+    kept = None
+    for stage in recipe.stages:
+        rng = random.Random(f"{recipe.seed} {stage.name}")
+        examples = list(_examples(stage, data, gazetteer, splitter, rng))
+        batches = by_token_budget(examples, lambda e: len(e.words.pieces), stage.batch_tokens)
+        rng.shuffle(batches)
+        log.info("stage %r: %d sentences", stage.name, len(examples))
+        if stage.neurons:
+            kept = _narrowed(model, batches, stage.neurons, out / f"{stage.name}.neurons.npy")
+        groups = [
+            {"params": [p for p in model.base_model.parameters() if p.requires_grad]},
+            {"params": model.classifier.parameters(), "lr": _HEAD_SPEEDUP * stage.learning_rate},
+        ]
+        optimizer = torch.optim.AdamW(groups, stage.learning_rate, weight_decay=0, fused=True)
+        fit(model, optimizer, batches, partial(_loss, model), out / f"{stage.name}.checkpoint")
+
+    tensors = _differences(model, _trainable(recipe, base), kept)
+    save_weights(out / WEIGHTS, tensors, recipe.rounding_step)
+    (out / "recipe.toml").write_bytes(written)
+
+
+def _trainable(recipe: Recipe, base: Path) -> Any:
+    silence_transformers()
     torch.manual_seed(recipe.seed)
     model = AutoModelForTokenClassification.from_pretrained(
         base,
@@ -71,34 +107,34 @@ def train_tagger(recipe_file: Path, data: Path, out: Path, base_model: Path | No
             value.requires_grad_(False)
     # Frozen embeddings keep the languages aligned, and keep 92M weights out of the repository.
     model.base_model.embeddings.requires_grad_(False)
-    untrained = {name: value.clone() for name, value in model.base_model.state_dict().items()}
+    return model
 
-    splitter = WordSplitter(base / "tokenizer.json")
-    gazetteer = Gazetteer(read_entities(data / recipe.kb))
-    out.mkdir(parents=True, exist_ok=True)
-    for stage in recipe.stages:
-        rng = random.Random(f"{recipe.seed} {stage.name}")
-        examples = list(_examples(stage, data, gazetteer, splitter, rng))
-        batches = by_token_budget(examples, lambda e: len(e.words.pieces), stage.batch_tokens)
-        rng.shuffle(batches)
-        groups = [
-            {"params": [p for p in model.base_model.parameters() if p.requires_grad]},
-            {"params": model.classifier.parameters(), "lr": _HEAD_SPEEDUP * stage.learning_rate},
-        ]
-        optimizer = torch.optim.AdamW(groups, stage.learning_rate, weight_decay=0, fused=True)
-        log.info("stage %r: %d sentences", stage.name, len(examples))
-        fit(model, optimizer, batches, partial(_loss, model), out / f"{stage.name}.checkpoint")
 
+def _narrowed(
+    model: Any, batches: Sequence[Sequence[Example]], width: int, record: Path
+) -> NDArray[np.float32]:
+    """Narrow the model. The choice is recorded, so that a later run fits the checkpoint."""
+    if not record.exists():
+        losses = (_loss(model, batch) for batch in batches[:_BATCHES_TO_PRUNE_BY])
+        np.save(record, most_useful_neurons(model.base_model, losses, width))
+    kept: NDArray[np.float32] = np.load(record)
+    narrow(model.base_model, kept)
+    return kept
+
+
+def _differences(model: Any, untrained: Any, kept: NDArray[np.float32] | None) -> Tensors:
+    # Flat, so that the head is stored unrounded.
     tensors = {
-        name: (value - untrained[name]).detach().numpy()
+        f"head.{n}": v.detach().numpy().ravel() for n, v in model.classifier.named_parameters()
+    }
+    if kept is not None:
+        narrow(untrained.base_model, kept)
+        tensors[KEPT_NEURONS] = kept
+    return tensors | {
+        name: (value - untrained.base_model.get_parameter(name)).detach().numpy()
         for name, value in model.base_model.named_parameters()
         if value.requires_grad
     }
-    # Flat, so that the head is stored unrounded.
-    tensors["head.weight"] = model.classifier.weight.detach().numpy().ravel()
-    tensors["head.bias"] = model.classifier.bias.detach().numpy()
-    save_weights(out / WEIGHTS, tensors, recipe.rounding_step)
-    (out / "recipe.toml").write_bytes(written)
 
 
 def _examples(

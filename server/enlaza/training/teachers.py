@@ -17,6 +17,7 @@ from enlaza.settings import Settings
 from enlaza.steps import chunks
 from enlaza.text.keys import simplified
 from enlaza.text.sentences import MAX_SENTENCE, Sentence, split_sentences
+from enlaza.training.recipes import read_recipe
 from enlaza_client.formats.labelled import read_labelled
 from enlaza_client.labels import Label, Labelled
 
@@ -45,7 +46,7 @@ def label_texts(
     recipe_file: Path, data: Path, out: Path, only: Sequence[str], settings: Settings
 ) -> None:
     """Write TEXT.TEACHER.jsonl.gz for each pair that `out` lacks. The sentences are the same."""
-    recipe = msgspec.toml.decode(recipe_file.read_bytes(), type=Recipe)
+    recipe = read_recipe(recipe_file, Recipe)
     out.mkdir(parents=True, exist_ok=True)
     for name, text in recipe.texts.items():
         for short, source in text.teachers.items():

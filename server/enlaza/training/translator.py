@@ -21,6 +21,7 @@ from enlaza.kb.sources.jsonl import read_entities
 from enlaza.text.keys import HAN
 from enlaza.training.loop import fit
 from enlaza.training.name_pairs import Pair, weighted_pairs
+from enlaza.training.recipes import read_recipe
 from enlaza.translate.names import PIECES
 
 log = logging.getLogger(__name__)
@@ -46,8 +47,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 def train_translator(recipe_file: Path, data: Path, out: Path) -> None:
     """Write to `out` the recipe, the sentencepiece model and the trained weights."""
-    written = recipe_file.read_bytes()
-    recipe = msgspec.toml.decode(written, type=Recipe)
+    written, recipe = recipe_file.read_bytes(), read_recipe(recipe_file, Recipe)
     rng = random.Random(recipe.seed)
     torch.manual_seed(recipe.seed)
     pairs = weighted_pairs(

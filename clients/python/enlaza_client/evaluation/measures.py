@@ -104,6 +104,29 @@ def mention_ceaf(key: Key, pairs: Sequence[Pair]) -> Iterator[Counts]:
 
 def _best_matching(shared: Counter[tuple[str, str]]) -> set[tuple[str, str]]:
     """Match gold with predicted clusters one to one, so that they share the most mentions."""
+    # A cell that outweighs its best rival in each direction is in some best matching. That settles
+    # most clusters, and the solver is quadratic in those that it gets.
+    heaviest_first = shared.most_common()
+    rivals: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
+    for cell, weight in heaviest_first:
+        for line in enumerate(cell):
+            rivals[line].append(weight)
+
+    def best_rival(line: tuple[int, str], weight: int) -> int:
+        first, second = [*rivals[line][:2], 0][:2]
+        return second if first == weight else first
+
+    settled: set[tuple[str, str]] = set()
+    taken: set[tuple[int, str]] = set()
+    for cell, weight in heaviest_first:
+        lines = list(enumerate(cell))
+        if taken.isdisjoint(lines) and weight >= sum(best_rival(line, weight) for line in lines):
+            settled.add(cell)
+            taken.update(lines)
+    return settled | _solved({c: w for c, w in shared.items() if taken.isdisjoint(enumerate(c))})
+
+
+def _solved(shared: dict[tuple[str, str], int]) -> set[tuple[str, str]]:
     if not shared:
         return set()
     golds, rows = np.unique([gold for gold, _ in shared], return_inverse=True)
