@@ -57,8 +57,9 @@ def test_a_name_is_whole_wherever_a_long_sentence_is_cut(names, filler):
     assert names(text) == [("Buenos Aires", "GPE")]
 
 
-def test_characters_that_expand_when_normalised_fit_the_encoder(names):
-    assert ("Lima", "GPE") in names("ﷺ㍿" * 300 + ". They flew to Lima.")
+@pytest.mark.parametrize("dense", ["ﷺ㍿", "A-B-C-D\n", "A-B-C-D;"])
+def test_text_that_makes_many_pieces_fits_the_encoder(names, dense):
+    assert ("Lima", "GPE") in names(dense * 300 + "\n\nThey flew to Lima.")
 
 
 def test_given_spans_come_first_typed_and_push_aside_what_they_overlap(pipeline):

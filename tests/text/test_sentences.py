@@ -9,6 +9,7 @@ from enlaza.text.sentences import MAX_SENTENCE, split_sentences, split_windows
     [
         ("en", ["😀 U.S. Sen. Smith went to New\r\nYork. ", "He left."]),
         ("es", ["Viajó a EE. UU. con el Sr. Pérez. ", "¿Volverá?"]),
+        ("es", ["Ganó el FC. Barcelona. ", "Perdió el otro."]),
         ("zh", ["他说：“你好。”", "𠮷田在北京。"]),
     ],
 )

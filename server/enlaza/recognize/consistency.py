@@ -9,7 +9,7 @@ from marisa_trie import Trie
 
 from enlaza.document import EntityType, Kind, Mention
 
-_WORD_START = regex.compile(r"(?V1)\p{Han}|(?<![[\p{L}\p{N}\p{M}/@#_-]--\p{Han}])\p{Lu}")
+_WORD_START = regex.compile(r"(?V1)\p{Han}|(?<![[\p{L}\p{N}\p{M}/@#_-]--\p{Han}])\p{L}")
 # Not inside a word, nor before a capital, where it would be part of a longer name.
 _NAME_END = regex.compile(r"(?V1)(?<=\p{Han})|(?![[\p{L}\p{N}\p{M}_]--\p{Han}]| \p{Lu})")
 # 中 and 美 are countries in 中美关系, but not in 其中 and 美丽.

@@ -15,7 +15,7 @@ from enlaza.text.sentences import split_windows
 # From the first letter to the last, with what may close a name: "U.S.", "Inc.", "(UK)", "Canal+".
 _CORE = regex.compile(
     r"(?s)[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?"
-    r"(?:(?<=\b(?:\p{Lu}{1,2}|\p{Lu}\p{Ll}|Inc|Ltd|Corp|Bros))\.)?[)）+]?"
+    r"(?:(?<=\b(?:\p{Lu}{1,2}|\p{Lu}\p{Ll}|\p{L}\.\p{L}|(?i:inc|ltd|corp|bros)))\.)?[)）+]?"
 )
 _BRACKETS = (("(", ")"), ("（", "）"))
 

@@ -10,14 +10,16 @@ from tokenizers import Tokenizer
 
 from enlaza.text.keys import HAN, simplified
 
-# A run of line breaks, one Han character, a word of another script, or one other visible sign.
-_WORD = regex.compile(r"(?V1)(?P<newline>[\r\n]+)|\p{Han}|[[\p{L}\p{N}\p{M}]--\p{Han}]+|[^\s\p{C}]")
+# Line breaks, a URL, one Han character, a word of another script, or one other visible sign.
+_WORD = regex.compile(
+    r"(?V1)(?P<newline>[\r\n]+)|https?://[!-~]+|\p{Han}|[[\p{L}\p{N}\p{M}]--\p{Han}]+|[^\s\p{C}]"
+)
 # The encoder's vocabulary has only the plain forms of these.
 _PLAIN_SIGNS = str.maketrans("“”‘’`–—―‧•・", "\"\"'''---···")
 _NEWLINE = "¶"
 _CASE_IS_GUESSED = "§"
 _CAPITALS = regex.compile(r"\b\p{Lu}++(?:[ ,:'’-]++\p{Lu}++\b){3,}")
-_CAPITALS_COST = 1.3
+_CAPITALS_COST = 1.3  # How much more usual a capitalised spelling must be to win.
 _MAX_PIECES = 8
 _LONGEST_ACRONYM = 4
 
@@ -53,6 +55,10 @@ class WordSplitter:
             first_pieces.append(len(pieces))
             spans.append(match.span())
             pieces += self._pieces(match[0], any(match.start() in part for part in caseless))
+            # A headline may end with its capitals. This piece takes the place of the space.
+            ends_capitals = any(match.end() == part.stop for part in caseless)
+            if ends_capitals and sentence[match.end() : match.end() + 1] in ("", " "):
+                pieces += self._pieces(_NEWLINE, False)
         return Words([*pieces, self._sep], first_pieces, spans)
 
     def _split_word(self, word: str, guess_case: bool) -> list[int]:

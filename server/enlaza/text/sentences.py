@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import regex
 import sentencex
 
 from enlaza.document import Language
@@ -11,6 +12,8 @@ MAX_SENTENCE = 500
 """Characters. A character makes at most one word piece, and the encoder takes 512 pieces."""
 _OVERLAP = 100
 _WINDOW = 3_000
+# Two sentences read as one cost nothing, but a cut in "FC. Barcelona" loses the name.
+_INITIALS = regex.compile(r"(?<=\b\p{Lu}{1,2}\. ?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +30,16 @@ Window = tuple[Sentence, ...]
 
 
 def split_sentences(text: str, lang: Language) -> Iterator[Sentence]:
+    start = 0
     for found in sentencex.get_sentence_boundaries(lang, text):
-        start, end = found["start_index"], found["end_index"]
+        end = found["end_index"]
+        if end < len(text) and _INITIALS.match(text, end):
+            continue
         if text[start:end].strip():
             yield from _parts(text, start, end)
+        start = end
+    if text[start:].strip():
+        yield from _parts(text, start, len(text))
 
 
 def _parts(text: str, start: int, end: int) -> Iterator[Sentence]:

@@ -1,11 +1,14 @@
 """Making more kinds of sentence out of the labelled ones."""
 
 import random
+import string
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 
 import regex
+from babel.dates import format_date
 
 from enlaza.document import EntityType, Kind, Language
 from enlaza.training.corpora import Label, LabelledSentence, Opinion
@@ -19,6 +22,7 @@ _CHINESE_FORMS = {
 }
 _FORM_SHARES = {EntityType.GPE: 0.4, EntityType.PER: 0.15}
 _SHOUTED_HEADLINES = 0.4
+_ENDS_IN_EL = regex.compile(r"\b(?:[Ee]l|del|al) $")
 
 
 def roughen(
@@ -66,13 +70,42 @@ def swap_names(
         (type_,) = types
         if sentence.lang is Language.ZH and rng.random() < _FORM_SHARES.get(type_, 0):
             sentence = _spliced(sentence, label, *_chinese_form(type_, gazetteer, rng))
-        elif name := gazetteer.draw(sentence.lang, type_, rng):
+        elif name := gazetteer.draw(sentence.lang, _type_to_draw(sentence, label, type_, rng), rng):
             if type_ is EntityType.PER and not regex.search(
                 "[ ·]", sentence.text[label.start : label.end]
             ):
                 name = regex.split("[ ·]", name)[-1] or name
             sentence = _spliced(sentence, label, name, [Label(0, len(name), Kind.NAM, types)])
     return sentence
+
+
+def with_dateline(
+    sentence: LabelledSentence, gazetteer: Gazetteer, rng: random.Random
+) -> LabelledSentence:
+    """Open a sentence as a news agency does: "Lima, 3 may (ABC).- "."""
+    place = gazetteer.draw(sentence.lang, EntityType.GPE, rng)
+    if not place or sentence.lang is Language.ZH:
+        return sentence
+    agency = "".join(rng.choices(string.ascii_uppercase, k=rng.choice([2, 3, 3, 3, 4, 6])))
+    day = format_date(date(2000, rng.randint(1, 12), rng.randint(1, 28)), "d MMM", sentence.lang)
+    opening = f"{place}{rng.choice(['', f', {day}'])} ("
+    labels = [
+        Label(0, len(place), Kind.NAM, frozenset({EntityType.GPE})),
+        Label(len(opening), len(opening + agency), Kind.NAM, frozenset({EntityType.ORG})),
+    ]
+    text = f"{opening}{agency}){rng.choice(['.- ', ' - ', '. '])}"
+    return _spliced(sentence, Label(0, 0, Kind.NAM, frozenset()), text, labels)
+
+
+def _type_to_draw(
+    sentence: LabelledSentence, label: Label, type_: EntityType, rng: random.Random
+) -> EntityType:
+    """In Spanish, "el" before a city's name makes it the city's team."""
+    one_word = regex.fullmatch(r"\p{Lu}\p{Ll}+", sentence.text[label.start : label.end])
+    team_like = (
+        type_ is EntityType.ORG and one_word and _ENDS_IN_EL.search(sentence.text[: label.start])
+    )
+    return EntityType.GPE if team_like and rng.random() < 0.7 else type_
 
 
 def _chinese_form(

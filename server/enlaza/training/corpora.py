@@ -35,6 +35,8 @@ class Corpus(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Whether it marks nominals. If not, any unmarked word may be one."""
     whole_phrases: bool = False
     """Whether its mentions are English noun phrases with no head given."""
+    noise: dict[str, float] = {}
+    """Rates that replace its stage's."""
     swap: float = 0
     """The share of its names that are swapped for others from the KB."""
     demonyms_are_places: bool = False

@@ -22,7 +22,7 @@ from enlaza.inference.weights import WEIGHTS, Tensors, save_weights
 from enlaza.kb.sources.jsonl import read_entities
 from enlaza.recognize.tags import TAG_COUNT
 from enlaza.recognize.words import WordSplitter
-from enlaza.training.augmentation import as_headline, roughen, swap_names
+from enlaza.training.augmentation import as_headline, roughen, swap_names, with_dateline
 from enlaza.training.corpora import Corpus, LabelledSentence, read_corpus
 from enlaza.training.gazetteer import Gazetteer
 from enlaza.training.loop import fit
@@ -149,12 +149,15 @@ def _examples(
         paths = [Path(file.format(data=data)) for file in corpus.files]
         stream = _endless(list(read_corpus(corpus, paths, gazetteer)), stage.keep_unlabelled, rng)
         tokens = stage.tokens * corpus.weight / total_weight
+        noise = stage.noise | corpus.noise
         while tokens > 0:
             sentence = next(stream)
-            if rng.random() < stage.noise["headline"]:
-                sentence = as_headline(sentence, next(stream), rng)
+            if (rate := noise.get("dateline")) and rng.random() < rate:
+                sentence = with_dateline(sentence, gazetteer, rng)
+            if rng.random() < noise["headline"]:
+                sentence = as_headline(next(stream), sentence, rng)
             sentence = swap_names(sentence, corpus.swap, gazetteer, rng)
-            example = encode(roughen(sentence, stage.noise, rng), splitter)
+            example = encode(roughen(sentence, noise, rng), splitter)
             if example.words.spans and len(example.words.pieces) <= _MAX_PIECES:
                 tokens -= len(example.words.pieces)
                 yield example
