@@ -89,8 +89,7 @@ def read_labelled(path: Path, sources: Path | None) -> list[Labelled]:
             continue
         with at_line(path, number):
             # A quote is part of a mention's text, unless a spreadsheet has quoted every cell.
-            quoting = csv.QUOTE_ALL if line.startswith('"') else csv.QUOTE_NONE
-            cells = next(csv.reader([line], delimiter="\t", quoting=quoting))
+            cells = next(csv.reader([line], "excel-tab")) if line[0] == '"' else line.split("\t")
             id_, label, name = _row([cell.strip() for cell in cells], queries)
             if id_ not in texts:
                 if sources and id_ not in files:
