@@ -1,7 +1,6 @@
 """Measure every accuracy table in docs/accuracy.md, and write them there."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from enlaza.link.linker import Linker
 from enlaza.loading import load_pipeline
 from enlaza.service.local import local_client
 from enlaza.settings import Settings
+from enlaza.training.augmentation import unaccented
 from enlaza.training.linker import Recipe, fit_linker, gather_examples
 from enlaza.training.recipes import read_recipe
 from enlaza_client import Options, Result
@@ -43,10 +43,6 @@ _PEERS = {
     "Ambiverse": "ambiverse",
     "DBpedia Spotlight": "dbpedia-spotlight",
 }
-
-
-def unaccented(text: str) -> str:
-    return "".join(unicodedata.normalize("NFD", char)[0] for char in text)
 
 
 class Bench:

@@ -1,6 +1,5 @@
 """Finding the entities that a name may mean (Monahan et al. 2011, section 4.1)."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from enlaza.kb.entity import Entity
@@ -29,7 +28,7 @@ class Found:
 def find_candidates(kb: KnowledgeBase, query: Query) -> list[Found]:
     found: dict[int, Found] = {}
     for rank, name in enumerate(list(query.names)[:_NAMES]):
-        for key, shortened in _keys(name):
+        for key, shortened in _keys(name).items():
             for match in kb.lookup(key, _PER_KEY):
                 if match.row not in found:
                     entity, facts = kb.entity(match.row), kb.facts(match.row)
@@ -37,14 +36,15 @@ def find_candidates(kb: KnowledgeBase, query: Query) -> list[Found]:
     return list(found.values())
 
 
-def _keys(name: str) -> Iterator[tuple[str, bool]]:
+def _keys(name: str) -> dict[str, bool]:
+    """The distinct keys to look up, each with whether the name was shortened to get it."""
     words = name_words(name)
-    yield "".join(words), False
-    yield name_key(mainland(name)), False
-    yield stem(words), True
+    keys = dict.fromkeys(("".join(words), name_key(mainland(name))), False)
+    keys.setdefault(stem(words), True)
+    return keys
 
 
 def search_rows(kb: KnowledgeBase, text: str, limit: int) -> list[int]:
     """The entity with this id, and then those that the text finds as a name."""
-    by_name = [match.row for key, _ in _keys(text) for match in kb.lookup(key, limit)]
+    by_name = [match.row for key in _keys(text) for match in kb.lookup(key, limit)]
     return [row for row in dict.fromkeys([kb.row_of(text), *by_name]) if row is not None][:limit]

@@ -25,6 +25,10 @@ _SHOUTED_HEADLINES = 0.4
 _ENDS_IN_EL = regex.compile(r"\b(?:[Ee]l|del|al) $")
 
 
+def unaccented(text: str) -> str:
+    return "".join(unicodedata.normalize("NFD", char)[0] for char in text)
+
+
 def roughen(
     sentence: LabelledSentence, rates: Mapping[str, float], rng: random.Random
 ) -> LabelledSentence:
@@ -35,7 +39,7 @@ def roughen(
     elif rng.random() < rates["upper"]:
         text = text.upper()
     if rng.random() < rates["unaccented"]:
-        text = "".join(unicodedata.normalize("NFD", char)[0] for char in text)
+        text = unaccented(text)
     if rng.random() < rates["wrapped"]:
         text = regex.sub(" ", lambda _: "\n" if rng.random() < 0.12 else " ", text)
     return replace(sentence, text=text) if len(text) == len(sentence.text) else sentence
