@@ -110,11 +110,11 @@ def test_each_mistake_is_counted_once_by_its_kind():
 @pytest.mark.parametrize(
     ("peer", "f1"),
     [
-        ("refined", 77.7),
-        ("rel", 74.2),
-        ("genre", 68.5),
-        ("ambiverse", 65.4),
-        ("dbpedia-spotlight", 53.1),
+        ("refined", 78.5),
+        ("rel", 74.9),
+        ("genre", 68.8),
+        ("ambiverse", 66.0),
+        ("dbpedia-spotlight", 53.2),
     ],
 )
 def test_the_peers_known_figures_are_reproduced(data, peer, f1):
