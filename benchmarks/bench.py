@@ -13,11 +13,11 @@ from enlaza.link.linker import Linker
 from enlaza.link.model import LinkerModel, model_file, read_model, write_model
 from enlaza.loading import load_pipeline, load_recognizer
 from enlaza.pipeline import Pipeline
-from enlaza.service.local import local_client
+from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza.text.sentences import Window
-from enlaza.training.linker import LinkerTrainer
-from enlaza.training.linking_examples import FOLDS, fold_of
+from enlaza.training.gold import FOLDS, fold_of
+from enlaza.training.linker.train import LinkerTrainer
 from enlaza_client import Options, Result
 from enlaza_client.evaluation.alignment import Gold
 from enlaza_client.evaluation.run import Evaluation, as_document, evaluate, predict
@@ -103,7 +103,7 @@ class Bench:
 def _with_model(pipeline: Pipeline, model: LinkerModel) -> Pipeline:
     linker = pipeline.linker
     return replace(
-        pipeline, linker=Linker(linker.kb, model, linker.without, linker.weigher.vectorizer)
+        pipeline, linker=Linker(linker.kb, model, linker.without, linker.featurizer.vectorizer)
     )
 
 

@@ -15,10 +15,10 @@ from enlaza.inference.cache import built_once
 from enlaza.inference.shipped import shipped
 from enlaza.kb.build import build_kb
 from enlaza.kb.manifest import FORMAT
-from enlaza.service.handlers import Handlers
+from enlaza.service.rpc.handlers import Handlers
 from enlaza.steps import finish
-from enlaza.training.linking_examples import FOLDS, fold_of
-from enlaza.training.pairs import Recipe, fit_pairs, gather_pairs
+from enlaza.training.clusterer.train import Recipe, fit_pairs, gather_pairs
+from enlaza.training.gold import FOLDS, fold_of
 from enlaza.training.recipes import read_recipe
 from enlaza_client import Options, Result, wire
 from enlaza_client.evaluation import measures

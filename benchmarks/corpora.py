@@ -12,7 +12,7 @@ from enlaza.kb.entity import Entity
 from enlaza.kb.manifest import Provenance
 from enlaza.kb.sources.files import read_entities
 from enlaza.settings import Settings
-from enlaza.training.hiding import in_english_only
+from enlaza.training.linker.hiding import in_english_only
 from enlaza_client.evaluation.alignment import Gold
 from enlaza_client.evaluation.run import read_gold
 

@@ -8,15 +8,15 @@ from benchmarks import calibration
 from benchmarks.bench import NATIVE, Bench, Rows, evaluated, figure, interval, score
 from benchmarks.corpora import LINK_SETS
 from benchmarks.documents import DOCS
+from enlaza.coreference.chains import find_chains
 from enlaza.document import PLACES, Span
-from enlaza.link.coreference import find_chains
 from enlaza.link.query import native_queries
 from enlaza.loading import open_kb
 from enlaza.settings import NominalMethod, Settings
 from enlaza.steps import finish
 from enlaza.text.terms import terms
-from enlaza.training.corpora import as_document
-from enlaza.training.nominals import with_nominal_heads
+from enlaza.training.gold import as_document
+from enlaza.training.linker.nominals import with_nominal_heads
 from enlaza_client import Options
 from enlaza_client.evaluation.run import evaluate, read_predictions
 
@@ -139,9 +139,9 @@ def _places_of_gold(bench: Bench, name: str) -> Iterator[float]:
         labels = [m for m in gold.document.mentions if m.kind == "NAM" and m.is_required]
         spans = [Span(*label.span) for label in labels]
         document = finish(bench.pipeline.recognize(as_document(gold.document), spans))
-        chains, weigher = find_chains(document), bench.pipeline.linker.weigher
+        chains, featurizer = find_chains(document), bench.pipeline.linker.featurizer
         found = finish(
-            weigher.candidates(
+            featurizer.candidates(
                 native_queries(document, chains), terms(document.text, document.lang)
             )
         )

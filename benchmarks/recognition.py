@@ -6,7 +6,7 @@ from opencc import OpenCC
 
 from benchmarks.bench import Bench, Rows, figure, interval, score
 from benchmarks.corpora import rewritten
-from enlaza.training.augmentation import unaccented
+from enlaza.training.tagger.augmentation import unaccented
 from enlaza_client.evaluation.mistakes import Mistake, count_mistakes
 from enlaza_client.evaluation.scores import NAMES
 

@@ -1,6 +1,6 @@
-"""How often a mention is carried into a human translation of its sentence.
+"""How often a mention is projected into a human translation of its sentence.
 
-Nobody has marked the names in these texts. A carried span counts as right if the tagger finds the
+Nobody has marked the names in these texts. A projected span counts as right if the tagger finds the
 same name in the English sentence, and that name is not another's by the Spanish or Chinese link.
 """
 
@@ -8,22 +8,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from enlaza.coreference.chains import find_chains
 from enlaza.document import Document, Kind, Language, Mention
-from enlaza.kb.names import stem
-from enlaza.link.coreference import find_chains
 from enlaza.link.query import native_queries
+from enlaza.names.keys import name_words
+from enlaza.names.variants import bare_key
 from enlaza.pipeline import LinkOptions, Pipeline
 from enlaza.steps import finish
-from enlaza.text.keys import name_words
 from enlaza.translate.path import Translation
 from enlaza.translate.sentences import SentenceTranslator
 from enlaza_client.formats.labelled import read_labelled
 
 
 @dataclass
-class Carrying:
+class Projection:
     names: int = 0
-    carried: int = 0
+    projected: int = 0
     right: int = 0
 
 
@@ -37,14 +37,14 @@ class _Replay:
         return ["" if text in self._names else self._english for text in texts]
 
 
-def carrying(pipeline: Pipeline, data: Path, lang: Language, documents: int) -> Carrying:
+def projection(pipeline: Pipeline, data: Path, lang: Language, documents: int) -> Projection:
     def names_in(line: str, code: Language) -> Document:
         document = finish(
             pipeline.link(Document("", line, code), LinkOptions(translation=Translation.OFF))
         )
         return replace(document, mentions=tuple(m for m in document.mentions if m.kind is Kind.NAM))
 
-    found = Carrying()
+    found = Projection()
     ours, theirs = (
         read_labelled(data / f"raw/ntrex.{code}.train.jsonl.gz") for code in (lang, "en")
     )
@@ -64,7 +64,7 @@ def carrying(pipeline: Pipeline, data: Path, lang: Language, documents: int) -> 
                 chains, translator.translate(queries, line, pipeline.linker.profiles), strict=True
             ):
                 found.names += 1
-                found.carried += len(answer.names)
+                found.projected += len(answer.names)
                 mention = source.mentions[chain.mentions[0]]
                 found.right += any(
                     _is_right(mention, name.text, m) for name in answer.names for m in target
@@ -72,6 +72,6 @@ def carrying(pipeline: Pipeline, data: Path, lang: Language, documents: int) -> 
     return found
 
 
-def _is_right(source: Mention, carried: str, english: Mention) -> bool:
+def _is_right(source: Mention, projected: str, english: Mention) -> bool:
     disagree = source.link and english.link and source.link.kb_id != english.link.kb_id
-    return stem(name_words(carried)) == stem(name_words(english.text)) and not disagree
+    return bare_key(name_words(projected)) == bare_key(name_words(english.text)) and not disagree

@@ -27,9 +27,9 @@ from enlaza.kb.sources.wikimedia.aggregation import wikipedia_entities
 from enlaza.kb.sources.wikimedia.dumps import identify
 from enlaza.kb.sources.wikimedia.scanning import scan
 from enlaza.loading import load_pipeline
-from enlaza.service.cluster_call import ClusterCall, Clustering
-from enlaza.service.handlers import Handlers
-from enlaza.service.local import local_client
+from enlaza.service.rpc.cluster_call import ClusterCall, Clustering
+from enlaza.service.rpc.handlers import Handlers
+from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza.steps import finish
 from enlaza_client import Options, wire

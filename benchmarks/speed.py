@@ -22,7 +22,7 @@ from enlaza.document import Document as Text
 from enlaza.document import Language, Mention
 from enlaza.loading import load_pipeline
 from enlaza.pipeline import Pipeline
-from enlaza.service.local import local_client
+from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza.steps import chunks, finish
 from enlaza.text.sentences import split_sentences

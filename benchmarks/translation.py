@@ -8,7 +8,7 @@ from msgspec import structs
 from benchmarks import calibration, replay
 from benchmarks.bench import NATIVE, Bench, Rows, evaluated, figure, interval
 from enlaza.document import Language
-from enlaza.training.name_pairs import is_reserved
+from enlaza.training.translator.name_pairs import is_reserved
 from enlaza_client import Options, Result
 from enlaza_client.evaluation.scores import score
 
@@ -61,17 +61,17 @@ def tables(bench: Bench) -> Iterator[tuple[str, Rows]]:
                 interval(run, "Accuracy on NIL"),
             )
 
-    def carrying() -> Rows:
-        yield "from", "names", "carried", "carried rightly"
+    def projection() -> Rows:
+        yield "from", "names", "projected", "projected rightly"
         for lang in (Language.ES, Language.ZH):
-            found = replay.carrying(bench.pipeline, bench.corpora.data, lang, _REPLAYED_ARTICLES)
+            found = replay.projection(bench.pipeline, bench.corpora.data, lang, _REPLAYED_ARTICLES)
             yield (
                 lang,
                 str(found.names),
-                *(f"{100 * n / found.names:.1f}" for n in (found.carried, found.right)),
+                *(f"{100 * n / found.names:.1f}" for n in (found.projected, found.right)),
             )
 
-    return ((table.__name__, table()) for table in (paths, english_kb, carrying))
+    return ((table.__name__, table()) for table in (paths, english_kb, projection))
 
 
 def _by_path(result: Result, path: str) -> Result:

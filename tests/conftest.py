@@ -8,7 +8,7 @@ from enlaza.kb.build import build_kb
 from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.manifest import Provenance
 from enlaza.loading import load_pipeline
-from enlaza.service.local import local_client
+from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza_client import Client
 from support import ENTITIES, ROOT, needs, served

@@ -52,8 +52,8 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
-    """An entity that the linker weighed, and the named features behind its confidence."""
+class ScoredCandidate:
+    """An entity that the linker featurized, and the named features behind its confidence."""
 
     kb_id: str
     label: str
@@ -71,7 +71,7 @@ class Vote:
     link: Link | None = None
     normalized_confidence: float = 0.0
     """The link's confidence less this path's mean over the training mentions that it links."""
-    candidates: tuple[Candidate, ...] = ()
+    candidates: tuple[ScoredCandidate, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

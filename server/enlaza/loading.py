@@ -14,8 +14,8 @@ from enlaza.kb.live import LiveKb
 from enlaza.kb.sources.starter import starter_kb
 from enlaza.link.linker import Linker
 from enlaza.link.model import model_file, read_model
+from enlaza.link.ranking.vectors import Vectorizer
 from enlaza.link.switches import checked_switches
-from enlaza.link.vectors import Vectorizer
 from enlaza.pipeline import Pipeline
 from enlaza.recognize.recognizer import Recognizer
 from enlaza.recognize.stanza import StanzaRecognizer

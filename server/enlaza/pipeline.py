@@ -7,9 +7,9 @@ text → recognize → coreference ─┬─ link in its own language ───�
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from enlaza.coreference.chains import find_chains
 from enlaza.document import Document, Mention, Route, Span
 from enlaza.inference.shipped import ModelInfo
-from enlaza.link.coreference import find_chains
 from enlaza.link.linker import Linker
 from enlaza.link.nominals import link_nominals
 from enlaza.link.query import native_queries

@@ -27,7 +27,7 @@ def view(kb):
         sorted(kb.entities(), key=lambda one: one.id),
         [kb.by_id(id_) for id_ in "abcd"],
         [kb.lookup(key, 2) for key in ("annlee", "bolee", "lee")],
-        [kb.holding([word], 2) for word in ("ann", "lee")],
+        [kb.search_words([word], 2) for word in ("ann", "lee")],
         [kb.inlinks(key_of(id_), 9)[0].tolist() for id_ in "abcd"],
     )
 

@@ -9,7 +9,7 @@ from enlaza.kb.entity import Entity
 from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.manifest import Provenance
 from enlaza.kb.tables import key_of
-from enlaza.text.keys import name_key
+from enlaza.names.keys import name_key
 from support import ENTITIES, compiled, entity
 
 
@@ -54,9 +54,9 @@ def test_links_can_be_followed_backwards(kb):
 
 
 def test_words_find_the_entities_that_hold_them_all(kb):
-    assert kb.holding(["jordan"], 9) == [key_of("Q810"), key_of("Q41421")]
-    assert kb.holding(["jordan", "michael"], 9) == [key_of("Q41421")]
-    assert kb.holding(["jordan", "barack"], 9) == []
+    assert kb.search_words(["jordan"], 9) == [key_of("Q810"), key_of("Q41421")]
+    assert kb.search_words(["jordan", "michael"], 9) == [key_of("Q41421")]
+    assert kb.search_words(["jordan", "barack"], 9) == []
 
 
 def test_order_and_spilling_do_not_change_a_build(tmp_path, kb, monkeypatch):

@@ -2,11 +2,11 @@ import pycountry
 import pytest
 
 from enlaza.kb.sources.starter.glosses import read_gloss
-from enlaza.link.candidates import search_entities
+from enlaza.link.candidates.search import search_entities
 from enlaza.link.profiles import Profiles
 from enlaza.loading import open_kb
+from enlaza.names.keys import name_key
 from enlaza.settings import Settings
-from enlaza.text.keys import name_key
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,11 @@
 import pytest
 
 from enlaza.document import EntityType, Language
-from enlaza.link.candidates import Hints, find_candidates
-from enlaza.link.found import Fuzziness
+from enlaza.link.candidates.candidate import Fuzziness
+from enlaza.link.candidates.search import Hints, find_candidates
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Query
-from enlaza.link.variants import one_edit_away
+from enlaza.names.variants import one_edit_away
 from enlaza.text.terms import terms
 from support import ENTITIES, compiled, entity
 

@@ -11,10 +11,10 @@ from benchmarks.corpora import LINK_SETS, Corpora
 from enlaza.document import PLACES, Document, EntityType, Kind, Language, Route, Span
 from enlaza.errors import ModelError
 from enlaza.kb.entity import Entity
-from enlaza.link import weighing
-from enlaza.link.features import FEATURE_NAMES
+from enlaza.link.candidates.guards import is_mere_namesake
+from enlaza.link.features import featurizer
+from enlaza.link.features.definitions import FEATURE_NAMES
 from enlaza.link.linker import Linker
-from enlaza.link.namesakes import is_mere_namesake
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin, Query
 from enlaza.link.repair import respellings
@@ -22,7 +22,7 @@ from enlaza.loading import load_pipeline, open_kb
 from enlaza.pipeline import LinkOptions
 from enlaza.settings import Settings
 from enlaza.steps import finish
-from enlaza.training.corpora import as_document
+from enlaza.training.gold import as_document
 from support import ENTITIES, compiled, entity, link, linked_id, with_kb
 
 GIVEN = "Ann Boris Carla Dmitri Elena Farid Greta Hugo Irene Jonas".split()
@@ -182,8 +182,10 @@ def test_an_unknown_switch_is_refused_with_the_known_ones(kb_folder):
 
 
 def test_a_long_document_is_compared_in_passages_of_bounded_size(pipeline, monkeypatch):
-    sizes, find_ties = [], weighing.find_ties
-    monkeypatch.setattr(weighing, "find_ties", lambda *a: sizes.append(len(a[0])) or find_ties(*a))
+    sizes, graph_features = [], featurizer.graph_features
+    monkeypatch.setattr(
+        featurizer, "graph_features", lambda *a: sizes.append(len(a[0])) or graph_features(*a)
+    )
     queries = [query(f"Town {number}") for number in range(1_000)] + [query("Lima")]
     votes = finish(pipeline.linker.link(queries, {}, Language.EN, Route.NATIVE))
     assert votes[-1].link.kb_id == "Q2868"
@@ -212,7 +214,7 @@ def test_the_neural_ranker_links_and_reads_across_languages(tmp_path):
     neural = load_pipeline(Settings(kb=tmp_path, ranker="neural"))
     assert linked_id(neural, "他住在利马。", "利马", "zh") == "Q2868"
     assert linked_id(neural, "They flew to Atlantis.", "Atlantis") is None
-    peru, ball, chinese = neural.linker.weigher.vectorizer.encoder.encode(
+    peru, ball, chinese = neural.linker.featurizer.vectorizer.encoder.encode(
         ["capital of Peru", "basketball player", "秘鲁的首都"]
     )
     assert chinese @ peru > chinese @ ball + 0.3

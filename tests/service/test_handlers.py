@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from enlaza.service import cluster_call, replies
-from enlaza.service.local import local_client
+from enlaza.service.rpc import cluster_call, replies
+from enlaza.service.rpc.local import local_client
 from enlaza.settings import Limits, Settings
 from enlaza_client import Document
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from enlaza.errors import ModelError
+from enlaza.link.features.featurizer import FeatureRows
 from enlaza.link.model import read_model
-from enlaza.link.rankers import Trees
-from enlaza.link.weighing import Weighed
+from enlaza.link.ranking.rankers import Trees
 from enlaza.loading import load_pipeline
 from enlaza.settings import Settings
-from enlaza.training.linker import train_linker
-from enlaza.training.rankers import _complete
+from enlaza.training.linker.rankers import _complete
+from enlaza.training.linker.train import train_linker
 from support import enlaza, linked_id
 
 TEXT = "They flew from Lima to Jordan."
@@ -66,5 +66,5 @@ def test_trees_score_as_lightgbm_does():
     data = lightgbm.Dataset(rows, rows[:, 0] * rows[:, 1])
     booster = lightgbm.train({"max_depth": 4, "num_threads": 1, "verbose": -1}, data, 20)
     parts = [_complete(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
-    ours = Trees(*map(list, zip(*parts, strict=True))).score([Weighed(None, (), rows)])
+    ours = Trees(*map(list, zip(*parts, strict=True))).score([FeatureRows(None, (), rows)])
     assert ours == pytest.approx(booster.predict(rows), abs=2e-3)

@@ -2,7 +2,7 @@ import json
 
 from enlaza.cluster.pairs import read_classifier
 from enlaza.settings import Settings
-from enlaza.training.pairs import train_clusterer
+from enlaza.training.clusterer.train import train_clusterer
 
 PEOPLE = {"Ann Lee": "paints portraits in oils", "Bob Ray": "flies airships over oceans"}
 RECIPE = """

@@ -13,12 +13,12 @@ from enlaza.recognize.tagger import Tagger
 from enlaza.recognize.words import WordSplitter
 from enlaza.settings import Settings
 from enlaza.steps import finish
-from enlaza.training.augmentation import swap_names, with_dateline, with_list
-from enlaza.training.corpora import Label, LabelledSentence, Opinion
-from enlaza.training.gazetteer import Gazetteer
-from enlaza.training.tagger import train_tagger
-from enlaza.training.targets import encode
-from enlaza.training.teachers import label_texts
+from enlaza.training.tagger.augmentation import swap_names, with_dateline, with_list
+from enlaza.training.tagger.corpora import Label, LabelledSentence, Opinion
+from enlaza.training.tagger.gazetteer import Gazetteer
+from enlaza.training.tagger.targets import encode
+from enlaza.training.tagger.teachers import label_texts
+from enlaza.training.tagger.train import train_tagger
 from enlaza_client.formats.labelled import read_labelled
 from support import ENTITIES, entity
 

@@ -3,8 +3,8 @@ from collections import defaultdict
 import msgspec
 
 from enlaza.settings import Settings
-from enlaza.training.name_pairs import Pair, is_reserved, weighted_pairs
-from enlaza.training.translator import train_translator
+from enlaza.training.translator.name_pairs import Pair, is_reserved, weighted_pairs
+from enlaza.training.translator.train import train_translator
 from enlaza.translate.names import NameTranslator
 from support import entity
 

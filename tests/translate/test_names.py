@@ -8,11 +8,11 @@ from enlaza.inference.shipped import shipped
 from enlaza.kb.entity import Entity
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin
-from enlaza.service.local import local_client
+from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.path import Translation
-from enlaza.translate.steering import near_names
+from enlaza.translate.rescoring import near_names
 from enlaza.translate.translator import English
 from enlaza_client import Document, Options
 from support import compiled, link, linked_id, with_kb

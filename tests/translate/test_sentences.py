@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.replay import carrying
+from benchmarks.replay import projection
 from enlaza.document import Language
 from enlaza.errors import ModelError
 from enlaza.inference import marian
@@ -13,9 +13,9 @@ from enlaza.inference.weights import WEIGHTS
 from enlaza.loading import load_pipeline
 from enlaza.settings import Settings
 from enlaza.training.recipes import read_recipe
-from enlaza.training.translator import Recipe
+from enlaza.training.translator.train import Recipe
 from enlaza.translate import engines
-from enlaza.translate.carrying import carried
+from enlaza.translate.projection import projected
 from enlaza.translate.sentences import SentenceTranslator
 from support import link, needs
 
@@ -36,7 +36,7 @@ from support import link, needs
     ],
 )
 def test_a_mention_is_found_by_its_translations(sentence, translations, found):
-    assert carried(sentence, translations) == found
+    assert projected(sentence, translations) == found
 
 
 class Engine:
@@ -106,6 +106,6 @@ def test_a_translator_that_cannot_load_stops_the_start(tmp_path, choice):
 
 @pytest.mark.parametrize(("lang", "least"), [("es", 0.65), ("zh", 0.55)])
 def test_most_mentions_are_carried_into_human_translations(pipeline, data, lang, least):
-    found = carrying(pipeline, data, Language(lang), documents=8)
+    found = projection(pipeline, data, Language(lang), documents=8)
     assert found.names > 60
     assert found.right > least * found.names

@@ -10,7 +10,7 @@ from typing import Annotated, BinaryIO
 import typer
 
 from enlaza.cli.options import connect, pipeline_options
-from enlaza.cluster.store import check_name
+from enlaza.collections.storage import check_name
 from enlaza.progress import track
 from enlaza.settings import Settings
 from enlaza_client import Document, Options, Result, wire

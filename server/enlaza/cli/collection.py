@@ -121,10 +121,10 @@ def delete(collection: Name, remote: Remote, settings: Settings) -> None:
 
 
 def _without_a_pipeline(settings: Settings) -> StubClient:
-    from enlaza.cluster.store import Store
+    from enlaza.collections.storage import Store
     from enlaza.loading import open_kb
-    from enlaza.service.collections import Collections
-    from enlaza.service.local import collections_client
+    from enlaza.service.rpc.collection_calls import Collections
+    from enlaza.service.rpc.local import collections_client
 
     return collections_client(
         Collections(Store(settings.collections), cache(lambda: open_kb(settings)))
@@ -132,14 +132,14 @@ def _without_a_pipeline(settings: Settings) -> StubClient:
 
 
 def _record(collection: str, cluster: Cluster) -> object:
-    from enlaza.cluster.growing import exported_id
+    from enlaza.collections.adding import exported_id
     from enlaza.kb.entity import Entity
-    from enlaza.text.keys import HAN
+    from enlaza.names.script import HAN_LANGUAGE, has_han
 
-    latin = next((lang for lang in cluster.names if lang != "zh"), "en")
+    latin = next((lang for lang in cluster.names if lang != HAN_LANGUAGE), "en")
     aliases: dict[str, list[str]] = {}
     for name in cluster.other_names:
-        aliases.setdefault("zh" if HAN.search(name) else latin, []).append(name)
+        aliases.setdefault(str(HAN_LANGUAGE) if has_han(name) else latin, []).append(name)
     return Entity(exported_id(collection, cluster.id), cluster.type, cluster.names, aliases)
 
 

@@ -14,9 +14,9 @@ import msgspec
 from enlaza.errors import ServerError
 from enlaza.loading import load_pipeline
 from enlaza.pipeline import Pipeline
-from enlaza.service.cluster_call import ClusterCall, Clustering
-from enlaza.service.handlers import Handlers, Prepared
-from enlaza.service.local import local_client
+from enlaza.service.rpc.cluster_call import ClusterCall, Clustering
+from enlaza.service.rpc.handlers import Handlers, Prepared
+from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza.steps import finish
 from enlaza_client import Document, Options, Result, values, wire

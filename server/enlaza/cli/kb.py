@@ -114,7 +114,7 @@ def search(
     limit: Annotated[int, typer.Option(min=1, max=50)] = 10,
 ) -> None:
     """List the entities that a name finds. Exit with 1 if there are none."""
-    from enlaza.link.candidates import search_entities
+    from enlaza.link.candidates.search import search_entities
     from enlaza.link.profiles import Profiles
     from enlaza.loading import open_kb
     from enlaza_client.formats.table import print_table

@@ -112,7 +112,7 @@ def _refuse_local_options(settings: Settings) -> None:
 
 def _with_a_pipeline(settings: Settings) -> StubClient:
     from enlaza.loading import load_pipeline
-    from enlaza.service.local import local_client
+    from enlaza.service.rpc.local import local_client
 
     # One document runs at a time, so its matrix products get all the cores.
     return local_client(load_pipeline(replace(settings, threads=settings.workers)), settings)

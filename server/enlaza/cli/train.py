@@ -23,7 +23,7 @@ Out = Annotated[
 @app.command()
 def tagger(recipe: Recipe, data: Data, out: Out, base_model: BaseModel = None) -> None:
     """Fine-tune the tagger."""
-    from enlaza.training.tagger import train_tagger
+    from enlaza.training.tagger.train import train_tagger
 
     train_tagger(recipe, data, out, base_model)
 
@@ -31,7 +31,7 @@ def tagger(recipe: Recipe, data: Data, out: Out, base_model: BaseModel = None) -
 @app.command()
 def translator(recipe: Recipe, data: Data, out: Out) -> None:
     """Train the name translator."""
-    from enlaza.training.translator import train_translator
+    from enlaza.training.translator.train import train_translator
 
     train_translator(recipe, data, out)
 
@@ -52,7 +52,7 @@ def linker(
     ] = False,
 ) -> None:
     """Fit the ranker, the NIL classifiers and their calibration on your own gold data and KB."""
-    from enlaza.training.linker import train_linker
+    from enlaza.training.linker.train import train_linker
 
     train_linker(gold, out, settings, from_scratch)
 
@@ -61,7 +61,7 @@ def linker(
 @taking(settings=kb_options)
 def clusterer(recipe: Recipe, data: Data, out: Out, settings: Settings) -> None:
     """Fit the clusterer's pair classifier."""
-    from enlaza.training.pairs import train_clusterer
+    from enlaza.training.clusterer.train import train_clusterer
 
     train_clusterer(recipe, data, out, settings)
 
@@ -77,6 +77,6 @@ def labels(
     cache: Cache = None,
 ) -> None:
     """Label raw text with the tagger's teachers."""
-    from enlaza.training.teachers import label_texts
+    from enlaza.training.tagger.teachers import label_texts
 
     label_texts(recipe, data, out, teacher or (), kb_options(None, cache))

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
+from enlaza.inference.numeric import Array
 from enlaza.kb.tables import among, key_of
-from enlaza.link.graph import Array
 
 Bag = bytes
 """Entries of a term's hash and its weight, the heaviest first."""

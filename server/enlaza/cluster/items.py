@@ -7,23 +7,24 @@ import msgspec
 import regex
 
 from enlaza.cluster.bags import Bag, bag_of
+from enlaza.coreference.chains import Chain, find_chains
 from enlaza.document import Document, EntityType, Kind, Language, Link, Mention
 from enlaza.kb.entity import without_qualifier
-from enlaza.kb.names import without_generic_words
-from enlaza.link.coreference import Chain, find_chains
+from enlaza.languages import RULES
 from enlaza.link.query import Origin
-from enlaza.link.variants import without_titles
+from enlaza.names.frequency import zipf_frequency
+from enlaza.names.keys import name_words
+from enlaza.names.script import has_han
+from enlaza.names.sounds import sound
+from enlaza.names.variants import without_generic_words, without_titles
 from enlaza.steps import Steps, chunks
-from enlaza.text.keys import HAN, name_words
-from enlaza.text.sounds import sound
-from enlaza.text.terms import commonness, terms
+from enlaza.text.terms import terms
 from enlaza.translate.names import NameTranslator
 
 SURE = 0.75
 """The confidence above which equal links merge (Monahan et al. 2011, footnote 4)."""
 
 _DOCUMENT_TERMS, _ENTITIES, _NEARBY_TERMS = 160, 40, 24
-_REACH = {Language.EN: 160, Language.ES: 160, Language.ZH: 50}
 _MENTIONS_READ = 4
 _TRANSLATIONS = 5
 _LEAST_TRUST = 1e-4
@@ -60,6 +61,10 @@ class Item(msgspec.Struct, frozen=True, gc=False):
     def key(self) -> str:
         """What the first stage groups by. "The company" here says nothing about that elsewhere."""
         return self.words.replace(" ", "") or f"\0{self.digest}"
+
+    @property
+    def is_han(self) -> bool:
+        return has_han(self.words)
 
     @property
     def sure_id(self) -> str | None:
@@ -135,7 +140,7 @@ def entity_tokens(
     for name, _ in english[:1]:
         words = without_generic_words(name.split())[-1 if type_ is EntityType.PER else 0 :]
         if words:
-            rarity = 6.5 - min(commonness(word, Language.EN) for word in words)
+            rarity = 6.5 - min(zipf_frequency(word, Language.EN) for word in words)
             key = "".join(words)
             yield sound(key) if len(key) > 4 else key, max(rarity, 0.5)
 
@@ -150,8 +155,8 @@ def _english(
     """A sure link's label spares the translator."""
     known: dict[int, str] = {}
     for at, (chain, link) in enumerate(chains):
-        latin = [name for name in chain.names if not HAN.search(name)]
-        if latin and lang is not Language.ES:
+        latin = [name for name in chain.names if not has_han(name)]
+        if latin and RULES[lang].latin_is_english:
             known[at] = latin[0]
         elif link and link.confidence > SURE:
             known[at] = without_qualifier(link.label)
@@ -174,7 +179,7 @@ def _phrase(text: str, mention: Mention) -> str:
 
 
 def _nearby(document: Document, mentions: Sequence[Mention]) -> Bag:
-    reach, text = _REACH[document.lang], document.text
+    reach, text = RULES[document.lang].cluster_context, document.text
     around = (
         f"{text[max(m.start - reach, 0) : m.start]} {text[m.end : m.end + reach]}" for m in mentions
     )

@@ -11,9 +11,10 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.fuzz import ratio
 
 from enlaza.cluster.items import Item
-from enlaza.document import EntityType, Language
-from enlaza.kb.names import without_generic_words
-from enlaza.text.sounds import pinyin, sound
+from enlaza.document import EntityType
+from enlaza.languages import RULES
+from enlaza.names.sounds import pinyin, sound
+from enlaza.names.variants import without_generic_words
 
 _LEAST_ALIKE = 70
 _SHORTEST_TRANSLITERATION = 4
@@ -40,9 +41,9 @@ def blocking_keys(item: Item) -> set[str]:
 
 def likeness(one: Item, other: Item) -> Likeness | None:
     """How the closest of their names differ, or None if no two are close."""
-    if not one.key.isascii() and not other.key.isascii():
-        return _chinese_likeness(one, other)
-    may_differ = one.lang is not other.lang or one.key.isascii() != other.key.isascii()
+    if one.is_han and other.is_han:
+        return _han_likeness(one, other)
+    may_differ = one.lang is not other.lang or one.is_han != other.is_han
     options = []
     for ours, our_trust in _names(one, translated=may_differ):
         for theirs, their_trust in _names(other, translated=may_differ):
@@ -61,16 +62,16 @@ def clash(one: Item, other: Item) -> bool:
     """Whether they cannot share a cluster, even if a third name is close to both."""
     if one.key == other.key:
         return False
-    if one.key.isascii() != other.key.isascii():
+    if one.is_han != other.is_han:
         return False
-    both_full = all(" " in item.words or not item.key.isascii() for item in (one, other))
+    both_full = all(" " in item.words or item.is_han for item in (one, other))
     two_people = both_full and one.type is other.type is EntityType.PER
     lookalikes = one.lang is other.lang and Levenshtein.distance(one.key, other.key) == 1
     return (two_people or lookalikes) and not likeness(one, other)
 
 
 def _names(item: Item, translated: bool = True) -> Iterator[tuple[list[str], float]]:
-    own = [(item.words, 1.0)] if item.key.isascii() else []
+    own = [] if item.is_han else [(item.words, 1.0)]
     for name, trust in dict([*item.english * translated, *own]).items():
         words = name.split()
         if words := words if item.type is EntityType.PER else without_generic_words(words):
@@ -80,11 +81,13 @@ def _names(item: Item, translated: bool = True) -> Iterator[tuple[list[str], flo
 def _short_forms(words: list[str], item: Item) -> list[list[str]]:
     if item.type is EntityType.PER and len(words) > 1:
         # A Chinese surname stands first, and is shared by millions.
-        if not item.key.isascii() and " " not in item.words:
+        if item.is_han and " " not in item.words:
             return []
         forms = [words[-1:], *([[words[0], words[-1]]] * (len(words) > 2))]
         return forms + (
-            [words[-2:-1], words[:-1]] if item.lang is Language.ES and len(words) > 2 else []
+            [words[-2:-1], words[:-1]]
+            if RULES[item.lang].names.surnames > 1 and len(words) > 2
+            else []
         )
     if item.type is EntityType.ORG and len(words) > 1:
         initials = "".join(word[0] for word in words if len(word) > 3)
@@ -103,10 +106,10 @@ def _pair_up(left: list[str], right: list[str]) -> bool:
 
 
 def _is_transliterated(item: Item) -> bool:
-    return not item.key.isascii() and len(item.key) >= _SHORTEST_TRANSLITERATION
+    return item.is_han and len(item.key) >= _SHORTEST_TRANSLITERATION
 
 
-def _chinese_likeness(one: Item, other: Item) -> Likeness | None:
+def _han_likeness(one: Item, other: Item) -> Likeness | None:
     ours, theirs = one.words.split(), other.words.split()
     if without_generic_words(ours) == without_generic_words(theirs):
         return Likeness(1)

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from enlaza.cluster.collection import Collection, Row
 from enlaza.cluster.items import Item
+from enlaza.collections.tables import Collection, Row
 from enlaza.document import Cluster, Language, Member, voted_type
 from enlaza.kb.index import KnowledgeBase
 

@@ -11,9 +11,9 @@ from enlaza.cluster.bags import cosines, term_hash
 from enlaza.cluster.items import SURE, Item, entity_tokens
 from enlaza.cluster.likeness import Likeness
 from enlaza.document import PLACES, EntityType, Language
-from enlaza.link.graph import Array
-from enlaza.link.nil import Logistic
-from enlaza.text.terms import RARE, commonness, stem_of
+from enlaza.inference.numeric import Array, Logistic
+from enlaza.names.frequency import RARE, zipf_frequency
+from enlaza.text.terms import truncated
 
 Indices = NDArray[np.intp]
 
@@ -59,8 +59,8 @@ def read_classifier(folder: Path) -> PairClassifier:
 
 def ambiguity(item: Item) -> float:
     """How likely a namesake is, on the Zipf scale of the name's rarest word."""
-    if item.key.isascii():
-        return min((commonness(word, Language.EN) for word in item.words.split()), default=RARE)
+    if not item.is_han:
+        return min((zipf_frequency(word, Language.EN) for word in item.words.split()), default=RARE)
     return _CHINESE_AMBIGUITY.get(len(item.key), RARE) if item.type is EntityType.PER else RARE
 
 
@@ -82,7 +82,7 @@ def pair_features(
     place = np.array([item.type in PLACES for item in items])
     _, type_conflict = compared(["place" if item.type in PLACES else item.type for item in items])
     _, other_language = compared([item.lang for item in items])
-    own_terms = [{term_hash(stem_of(word)) for word in item.words.split()} for item in items]
+    own_terms = [{term_hash(truncated(word)) for word in item.words.split()} for item in items]
     own_tokens = [
         {term_hash(t) for t, _ in entity_tokens(item.english, item.type)} for item in items
     ]

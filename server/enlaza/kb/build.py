@@ -12,6 +12,7 @@ import msgspec
 import regex
 from filelock import FileLock
 
+from enlaza import languages, names
 from enlaza.errors import KnowledgeBaseError
 from enlaza.kb.compiler import write_segment
 from enlaza.kb.entity import Entity
@@ -29,7 +30,6 @@ from enlaza.kb.manifest import (
 )
 from enlaza.kb.merging import merged
 from enlaza.kb.tables import key_of
-from enlaza.text import keys, sounds
 
 _PARTIAL = "tables-partial"
 _TABLES = regex.compile(r"tables-(?:partial|[0-9a-f]{16})")
@@ -97,7 +97,8 @@ def compiler_files() -> list[Path]:
     """The code that decides what a build holds. A cached KB is stale once any of it changes."""
     ours = "compiler", "entity", "manifest", "merging", "names", "segment", "tables"
     here = [Path(__file__).with_stem(module) for module in ours]
-    return [*here, Path(keys.__file__), Path(sounds.__file__)]
+    packages = (Path(package.__file__ or "").parent for package in (languages, names))
+    return [*here, *(file for folder in packages for file in sorted(folder.glob("*.py")))]
 
 
 @contextmanager

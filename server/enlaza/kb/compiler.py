@@ -14,8 +14,8 @@ from enlaza.kb.merging import merged
 from enlaza.kb.names import LANGUAGE_BITS, LISTED, index_entries
 from enlaza.kb.segment import LINK, NAME, POPULARITIES, REMOVED, WORD
 from enlaza.kb.tables import KEY, PARTS, Rows, TableBuilder, append, key_of, part_of, write_table
+from enlaza.names.keys import name_key
 from enlaza.progress import track
-from enlaza.text.keys import name_key
 from enlaza.text.language import primary_language
 
 _BUFFERED_BYTES = 2**17

@@ -70,7 +70,7 @@ class KnowledgeBase:
         found = np.any([among(wanted, segment.names.keys) for segment in self.segments], axis=0)
         return [keys[at] for at in np.flatnonzero(found).tolist()]
 
-    def holding(self, words: Iterable[str], limit: int) -> list[int]:
+    def search_words(self, words: Iterable[str], limit: int) -> list[int]:
         """The most popular entities whose names hold all these words, if one is specific enough."""
         keys, lists = [key_of(word) for word in {*words}], []
         for segment in self.segments:

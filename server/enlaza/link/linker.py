@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from enlaza.document import Candidate, Language, Link, Route, Vote
+from enlaza.document import Language, Link, Route, ScoredCandidate, Vote
+from enlaza.inference.numeric import Array
 from enlaza.kb.index import KnowledgeBase
-from enlaza.link.features import FEATURE_NAMES
-from enlaza.link.graph import Array
+from enlaza.link.features.definitions import FEATURE_NAMES
+from enlaza.link.features.featurizer import FeatureRows, Featurizer
 from enlaza.link.model import LinkerModel
 from enlaza.link.nil import NIL_FEATURE_NAMES, NilClassifier, top_candidates
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Query
-from enlaza.link.rankers import Ranker
+from enlaza.link.ranking.rankers import Ranker
+from enlaza.link.ranking.vectors import Vectorizer
 from enlaza.link.repair import respellings
-from enlaza.link.vectors import Vectorizer
-from enlaza.link.weighing import Weighed, Weigher
 from enlaza.steps import Steps, chunks
 from enlaza.text.terms import Terms
 
@@ -36,10 +36,10 @@ class Linker:
         self.kb, self.model = kb, model
         self.without = frozenset({*without, *model.without})
         self.profiles = Profiles(kb)
-        self.weigher = Weigher(self.profiles, self.without, vectorizer)
+        self.featurizer = Featurizer(self.profiles, self.without, vectorizer)
 
     def with_kb(self, kb: KnowledgeBase) -> "Linker":
-        return Linker(kb, self.model, self.without, self.weigher.vectorizer)
+        return Linker(kb, self.model, self.without, self.featurizer.vectorizer)
 
     def link(
         self, queries: Sequence[Query], terms: Terms, lang: Language, path: Route
@@ -54,9 +54,11 @@ class Linker:
         self, queries: Sequence[Query], terms: Terms, lang: Language, path: Route
     ) -> Steps[list[Vote]]:
         votes: list[Vote] = []
-        for chunk in chunks((yield from self.weigher.weigh(queries, terms)), _QUERIES_A_STEP):
-            for weighed, scores in zip(chunk, ranked(self.model.ranker, chunk), strict=True):
-                votes.append(decide(self.model.nil[lang][path], path, weighed, scores))
+        for chunk in chunks(
+            (yield from self.featurizer.featurize(queries, terms)), _QUERIES_A_STEP
+        ):
+            for featurized, scores in zip(chunk, ranked(self.model.ranker, chunk), strict=True):
+                votes.append(decide(self.model.nil[lang][path], path, featurized, scores))
             yield
         return votes
 
@@ -83,31 +85,31 @@ class Linker:
                 )
 
 
-def ranked(ranker: Ranker, weighed: Sequence[Weighed]) -> list[Array]:
+def ranked(ranker: Ranker, featurized: Sequence[FeatureRows]) -> list[Array]:
     """The scores of each query's candidates."""
-    ends = np.cumsum([len(one.features) for one in weighed])
-    return np.split(ranker.score(weighed) if ends[-1] else np.empty(0), ends[:-1])
+    ends = np.cumsum([len(one.features) for one in featurized])
+    return np.split(ranker.score(featurized) if ends[-1] else np.empty(0), ends[:-1])
 
 
-def decide(nil: NilClassifier, path: Route, weighed: Weighed, scores: Array) -> Vote:
+def decide(nil: NilClassifier, path: Route, featurized: FeatureRows, scores: Array) -> Vote:
     """Let the NIL classifier reorder the ranker's top three, and judge the best."""
-    name = weighed.query.names[0].text
-    if not weighed.candidates:
+    name = featurized.query.names[0].text
+    if not featurized.candidates:
         return Vote(path, name)
-    top, rows = top_candidates(weighed.features, scores)
+    top, rows = top_candidates(featurized.features, scores)
     confidences = nil.logistic.probabilities(rows, NIL_FEATURE_NAMES).round(4).tolist()
     judged = sorted(zip(confidences, top, strict=True), key=lambda pair: -pair[0])
     candidates = tuple(
-        Candidate(
+        ScoredCandidate(
             entity.id,
             entity.label,
             confidence,
-            dict(zip(FEATURE_NAMES, weighed.features[at].round(4).tolist(), strict=True)),
+            dict(zip(FEATURE_NAMES, featurized.features[at].round(4).tolist(), strict=True)),
         )
         for confidence, at in judged
-        for entity in [weighed.candidates[at].profile.entity]
+        for entity in [featurized.candidates[at].profile.entity]
     )
-    confidence, best = judged[0][0], weighed.candidates[judged[0][1]]
+    confidence, best = judged[0][0], featurized.candidates[judged[0][1]]
     if not nil.accepts(candidates):
         return Vote(path, name, candidates=candidates)
     entity = best.profile.entity

@@ -6,10 +6,10 @@ import msgspec
 
 from enlaza.document import Language, Route
 from enlaza.errors import ModelError
-from enlaza.link.features import FEATURE_NAMES
+from enlaza.link.features.definitions import FEATURE_NAMES
 from enlaza.link.nil import NilClassifier
 from enlaza.link.nominals import NominalClassifier
-from enlaza.link.rankers import Network, Trees
+from enlaza.link.ranking.rankers import Network, Trees
 from enlaza.settings import NominalMethod, RankerName
 
 FORMAT = 1

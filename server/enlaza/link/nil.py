@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from enlaza.document import Candidate
-from enlaza.link.features import FEATURE_NAMES
-from enlaza.link.graph import Array
+from enlaza.document import ScoredCandidate
+from enlaza.inference.numeric import Array, Logistic
+from enlaza.link.features.definitions import FEATURE_NAMES
 
 TOP = 3  # Their footnote 9.
 _KEPT = "listed dice person organization popularity type_agreement".split()
@@ -16,23 +16,13 @@ _CONTEXT = FEATURE_NAMES.index("context_size")
 NIL_FEATURE_NAMES = ["ranker_odds", "ranker_share", "log_context", *_KEPT]
 
 
-class Logistic(msgspec.Struct, frozen=True):
-    weights: dict[str, float]
-    bias: float = 0
-
-    def probabilities(self, rows: Array, names: Sequence[str]) -> Array:
-        logits = (rows * [self.weights.get(name, 0) for name in names]).sum(axis=1) + self.bias
-        probabilities: Array = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-        return probabilities
-
-
 class NilClassifier(msgspec.Struct, frozen=True):
     logistic: Logistic
     threshold: float
     mean_confidence: float
     """Over the training mentions that it links."""
 
-    def accepts(self, top: Sequence[Candidate]) -> bool:
+    def accepts(self, top: Sequence[ScoredCandidate]) -> bool:
         """Weigh the best candidate against NIL alone: a close second is no reason for NIL."""
         nothing = max(1 - sum(candidate.confidence for candidate in top), 0)
         return top[0].confidence >= self.threshold * (top[0].confidence + nothing)

@@ -2,7 +2,7 @@
 
 import regex
 
-from enlaza.text.keys import simplified
+from enlaza.names.keys import simplified
 
 _FIELDS = {
     "learned": r"\w+(?:ologist|ologo|ologa|ólogo|óloga)|(?:bio)?chemist|physicist|scientist"

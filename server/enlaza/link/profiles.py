@@ -1,6 +1,5 @@
 """What the linker needs to know about an entity, worked out once and kept for a while."""
 
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -8,37 +7,19 @@ import numpy as np
 from enlaza.document import Language
 from enlaza.kb.entity import Entity, without_qualifier
 from enlaza.kb.index import KnowledgeBase
-from enlaza.kb.names import FORMAL, listed_names, stem
+from enlaza.kb.names import FORMAL, listed_names
 from enlaza.kb.tables import KEY, Rows, key_of
-from enlaza.text.keys import has_han, name_key, name_words, split_han
+from enlaza.names.keys import name_key
+from enlaza.names.script import HAN_LANGUAGE, has_han
+from enlaza.names.similarity import Folded
+from enlaza.names.sounds import pinyin
 from enlaza.text.language import primary_language
-from enlaza.text.sounds import pinyin
 from enlaza.text.terms import Terms, terms
 
 SAMPLED_NEIGHBOURS = 256
 _KEPT = 8_192
 _MOST_NAMES = 30
 _TEXT_CHARACTERS = 1_000
-
-
-@dataclass(frozen=True)
-class Folded:
-    """A name, ready to be compared."""
-
-    key: str
-    words: tuple[str, ...]
-    """A Han character counts as a word."""
-
-    @staticmethod
-    @lru_cache(50_000)
-    def of(name: str) -> "Folded":
-        words = name_words(name)
-        key = "".join(words)
-        return Folded(key, tuple(words if key.isascii() else split_han(words)))
-
-    @cached_property
-    def stem(self) -> str:
-        return stem([*self.words])
 
 
 class Profile:
@@ -56,7 +37,7 @@ class Profile:
         return self._names[han]
 
     def names_like(self, name: Folded) -> list[Folded]:
-        return self.names(has_han(name.key))
+        return self.names(name.is_han)
 
     def label(self, lang: Language) -> Folded | None:
         """Its title or else its label, in this language."""
@@ -76,8 +57,8 @@ class Profile:
     @cached_property
     def is_chinese(self) -> bool:
         """Whether its English name is the pinyin of its Chinese one, which so has one spelling."""
-        ours, english = self.label(Language.ZH), self.label(Language.EN)
-        return bool(ours and english and english.key.startswith(pinyin(ours.stem)))
+        ours, english = self.label(HAN_LANGUAGE), self.label(Language.EN)
+        return bool(ours and english and english.key.startswith(pinyin(ours.bare_key)))
 
     @cached_property
     def spellings(self) -> frozenset[str]:

@@ -7,16 +7,15 @@ from itertools import pairwise
 
 import regex
 
+from enlaza.coreference.addresses import Address
+from enlaza.coreference.chains import Chain
 from enlaza.document import Document, EntityType, Kind, Language
-from enlaza.link.coreference import Chain
+from enlaza.languages import RULES, any_pattern
 from enlaza.link.occupations import stated_field
-from enlaza.link.places import Address
-from enlaza.text.keys import HAN
+from enlaza.names.script import has_han
 
-_CONTEXT = {Language.EN: 70, Language.ES: 70, Language.ZH: 20}
-"""Characters on each side."""
 # What joins two names into one larger span: "Springfield, Illinois", 美国加州.
-_JOINT = regex.compile(r",? ?[(（]?| (?:of|in|de|del|en) |['’]s |的")
+_JOINT = regex.compile(r",? ?[(（]?|" + any_pattern(lambda patterns: patterns.joint))
 
 
 class Origin(Enum):
@@ -25,8 +24,8 @@ class Origin(Enum):
     """The KB's name for what one character stands for."""
     # The rest are translations.
     MODEL = auto()
-    STEERED = auto()
-    """A KB name that is close to what the model wrote."""
+    RESCORED = auto()
+    """A KB name that is close to what the model wrote, scored by the model."""
     PINYIN = auto()
     ATTESTED = auto()
     """From a dictionary, or from a translated sentence."""
@@ -56,7 +55,7 @@ class Query:
     beside: tuple[int, ...] = ()
     """The document's queries that form a larger span with this one."""
     field: str | None = None
-    """That of the occupation which the document gives a person."""
+    """The line of work that the text gives this person, if any."""
     address: Address | None = None
     original: "Query | None" = None
     """What this is a translation of."""
@@ -66,8 +65,8 @@ class Query:
     def best_names(self) -> list[Name]:
         """The first of its names in each script: 吉瑪 and the "Zimmer" in brackets after it."""
         first = self.names[0]
-        is_han = bool(HAN.search(first.text))
-        return [first, *[n for n in self.names if bool(HAN.search(n.text)) != is_han][:1]]
+        is_han = has_han(first.text)
+        return [first, *[n for n in self.names if has_han(n.text) != is_han][:1]]
 
 
 def native_queries(document: Document, chains: Sequence[Chain]) -> list[Query]:
@@ -81,7 +80,7 @@ def native_queries(document: Document, chains: Sequence[Chain]) -> list[Query]:
         if one != other and _JOINT.fullmatch(document.text, left.end, max(left.end, right.start)):
             beside[one][other] = beside[other][one] = None
 
-    reach, queries = _CONTEXT[document.lang], []
+    reach, queries = RULES[document.lang].link_context, []
     for chain, others in zip(chains, beside, strict=True):
         head = document.mentions[chain.mentions[0]]
         context = document.text[max(head.start - reach, 0) : head.end + reach]

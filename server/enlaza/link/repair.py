@@ -9,13 +9,14 @@ from dataclasses import replace
 import numpy as np
 
 from enlaza.kb.tables import KEY, among
-from enlaza.link.found import type_cost
-from enlaza.link.profiles import Folded, Profile, Profiles
+from enlaza.link.candidates.candidate import type_cost
+from enlaza.link.profiles import Profile, Profiles
 from enlaza.link.query import Name, Query
-from enlaza.link.variants import one_edit_away
+from enlaza.names.frequency import RARE, zipf_frequency
+from enlaza.names.keys import name_key
+from enlaza.names.similarity import Folded
+from enlaza.names.variants import one_edit_away
 from enlaza.steps import Steps, map_in_steps
-from enlaza.text.keys import name_key
-from enlaza.text.terms import RARE, commonness
 
 _LENGTHS = range(6, 40)
 _PER_KEY = 5
@@ -65,8 +66,8 @@ def respellings(
 
 def _may_be_a_typo(query: Query) -> bool:
     name = Folded.of(query.names[0].text)
-    rare = any(commonness(word, query.lang) == RARE for word in name.words)
-    return rare and name.key.isascii() and len(name.key) in _LENGTHS
+    rare = any(zipf_frequency(word, query.lang) == RARE for word in name.words)
+    return rare and not name.is_han and len(name.key) in _LENGTHS
 
 
 def _is_typo_of(name: Folded, other: Folded, query: Query) -> bool:
@@ -74,7 +75,7 @@ def _is_typo_of(name: Folded, other: Folded, query: Query) -> bool:
     if len(name.words) != len(other.words):
         return False
     return all(
-        commonness(ours, query.lang) == RARE
+        zipf_frequency(ours, query.lang) == RARE
         and ours.isalpha()
         and min(len(ours), len(theirs)) > 4
         and (ours[0], ours[-1]) == (theirs[0], theirs[-1])

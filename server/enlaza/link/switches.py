@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from enlaza.errors import ModelError
-from enlaza.link.features import FEATURES
+from enlaza.link.features.definitions import FEATURES
 
 STAGES = (
     "coreference",

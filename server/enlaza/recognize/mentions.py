@@ -7,10 +7,10 @@ from dataclasses import replace
 import regex
 
 from enlaza.document import PLACES, Document, Kind, Mention, Span
+from enlaza.names.abbreviations import state_abbreviated_as
 from enlaza.recognize.consistency import other_occurrences, with_voted_types
 from enlaza.recognize.recognizer import Recognizer
 from enlaza.steps import Steps
-from enlaza.text.abbreviations import state_abbreviated_as
 from enlaza.text.sentences import split_windows
 
 # From the first letter to the last, with what may close a name: "U.S.", "Inc.", "(UK)", "Canal+".

@@ -11,14 +11,15 @@ from enlaza.document import EntityType, Language, Mention, Span
 from enlaza.errors import ModelError
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.inference.shipped import ModelInfo
+from enlaza.languages import RULES
+from enlaza.names.keys import simplified
 from enlaza.recognize.foreign_tags import our_mention
 from enlaza.settings import Settings
-from enlaza.text.keys import simplified
 from enlaza.text.sentences import Sentence, Window
 
 log = logging.getLogger(__name__)
 
-_CODES = {Language.EN: "en", Language.ES: "es", Language.ZH: "zh-hans"}
+_CODES = {lang: rules.codes.stanza for lang, rules in RULES.items()}
 _PROCESSORS = "tokenize,ner"
 
 
@@ -72,8 +73,9 @@ def _mention(sentence: Sentence, lang: Language, start: int, end: int, tag: str)
     mention = our_mention(sentence.text, start, end, tag)
     if not mention or sentence.start + mention.start not in sentence.owns:
         return None
-    # The Spanish model calls every place LOC, and most places in text are GPE.
-    type_ = EntityType.GPE if (lang, tag) == (Language.ES, "LOC") else mention.type
+    # Where a model calls every place LOC, GPE is the better guess.
+    is_any_place = tag == "LOC" and RULES[lang].stanza_has_one_place_type
+    type_ = EntityType.GPE if is_any_place else mention.type
     return Mention(
         sentence.start + mention.start, sentence.start + mention.end, mention.text, type_
     )

@@ -8,7 +8,8 @@ from pathlib import Path
 import regex
 from tokenizers import Tokenizer
 
-from enlaza.text.keys import HAN, simplified
+from enlaza.names.keys import simplified
+from enlaza.names.script import HAN
 
 # Line breaks, a URL, one Han character, a word of another script, or one other visible sign.
 _WORD = regex.compile(

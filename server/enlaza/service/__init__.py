@@ -1,1 +1,1 @@
-"""The gRPC service: conversion, streams, workers and limits."""
+"""The gRPC service. Protobuf goes no further into Enlaza than this package."""

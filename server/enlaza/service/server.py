@@ -14,12 +14,12 @@ from prometheus_client import start_http_server
 
 from enlaza.errors import ServerError
 from enlaza.loading import live_kb
-from enlaza.service.cluster_call import Clustering
-from enlaza.service.gate import Gate
 from enlaza.service.metrics import Metrics
+from enlaza.service.rpc.cluster_call import Clustering
+from enlaza.service.rpc.gate import Gate
+from enlaza.service.rpc.servicer import Servicer
 from enlaza.service.security import Security
-from enlaza.service.servicer import Servicer
-from enlaza.service.workers import Workers
+from enlaza.service.workers.pool import Workers
 from enlaza.settings import Settings
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.v1.entity_service_pb2_grpc import add_EntityServiceServicer_to_server

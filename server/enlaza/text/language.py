@@ -6,21 +6,32 @@ import lingua
 import regex
 from babel import Locale
 from babel.core import get_global
+from babel.lists import format_list
 
 from enlaza.document import Language
 from enlaza.errors import UnsupportedLanguageError
-from enlaza.text.keys import HAN
+from enlaza.languages import RULES, written_in
+from enlaza.languages.rules import Script
+from enlaza.names.script import HAN, HAN_LANGUAGE
 
 _SAMPLE = 1_000
 _ADDRESS = regex.compile(r"(?:https?://|www\.|[@#])[!-~]+")
 _LATIN_WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _OTHER_SCRIPT_WORD = regex.compile(r"(?V1)\p{Hangul}|[\p{L}--[\p{Latin}\p{Han}\p{Common}]]+")
-_OURS = (lingua.Language.ENGLISH, lingua.Language.SPANISH)
-# Offered only our two languages, a detector calls French Spanish.
+
+
+def _in_lingua(code: str) -> lingua.Language:
+    return lingua.Language.from_iso_code_639_1(lingua.IsoCode639_1.from_str(code))
+
+
+_ALPHABETIC = {_in_lingua(lang): lang for lang in written_in(Script.ALPHABET)}
+_OURS = tuple(_ALPHABETIC)
+# Offered only our languages, a detector calls French Spanish.
 _DECOYS = tuple(
-    lingua.Language.from_iso_code_639_1(lingua.IsoCode639_1.from_str(code))
+    _in_lingua(code)
     for code in "ca cs da de eu fi fr hr hu id it nl pl pt ro sv sw tl tr vi".split()
+    if code not in RULES
 )
 _OTHER_SCRIPTS = tuple(lingua.Language.all() - lingua.Language.all_with_latin_script())
 # Refusing a document costs more than reading a few foreign words as English or Spanish.
@@ -56,14 +67,14 @@ def identify_language(text: str) -> Language:
         found = _detector(_OTHER_SCRIPTS, quick=True).detect_language_of(" ".join(other))
         raise _unsupported(found.name.title() if found else "an unknown language")
     if han > len(latin) or (han * 8 > len(latin) and not ordinary):
-        return Language.ZH
+        return HAN_LANGUAGE
     everything = _distinct(latin)
     telling = everything if "".join(latin).isupper() else _distinct(ordinary)
     if len(telling) >= _WORDS_TO_REFUSE and (foreign := _foreign_language(telling, everything)):
         raise _unsupported(foreign.name.title())
     words = telling if len(telling) >= _WORDS_TO_REFUSE else everything
     found = _detector(_OURS, quick=len(words) >= _PLENTY).detect_language_of(" ".join(words))
-    return Language.ES if found == lingua.Language.SPANISH else Language.EN
+    return _ALPHABETIC[found] if found else Language.EN
 
 
 def _distinct(words: list[str]) -> list[str]:
@@ -90,9 +101,10 @@ def _foreign_language(telling: list[str], everything: list[str]) -> lingua.Langu
 
 
 def _unsupported(name: str) -> UnsupportedLanguageError:
+    names = format_list([rules.name for rules in RULES.values()], locale="en_GB")
     return UnsupportedLanguageError(
-        f"the document seems to be in {name}, and only English, Spanish and Chinese are supported; "
-        "if it is in one of those, give its language as en, es or zh"
+        f"the document seems to be in {name}, and only {names} are supported; "
+        f"if it is in one of those, give its language as {format_list([*RULES], 'or', 'en_GB')}"
     )
 
 

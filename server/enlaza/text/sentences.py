@@ -7,12 +7,11 @@ import regex
 import sentencex
 
 from enlaza.document import Language
+from enlaza.languages import RULES
 
 MAX_SENTENCE = 500
 """Characters. A character makes at most one word piece, and the encoder takes 512 pieces."""
 _OVERLAP = 100
-_WINDOW = {Language.EN: 3_000, Language.ES: 3_000, Language.ZH: 800}
-"""Characters that make about as many word pieces."""
 # Two sentences read as one cost nothing, but a cut in "FC. Barcelona" loses the name.
 _INITIALS = regex.compile(r"(?<=\b\p{Lu}{1,2}\. ?)")
 
@@ -57,7 +56,7 @@ def split_windows(text: str, lang: Language) -> list[Window]:
     for sentence in split_sentences(text, lang):
         if len(sentence.text) > room:
             windows.append([])
-            room = _WINDOW[lang]
+            room = RULES[lang].window
         windows[-1].append(sentence)
         room -= len(sentence.text)
     return [tuple(window) for window in windows]

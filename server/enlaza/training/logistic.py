@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from enlaza.link.graph import Array
-from enlaza.link.nil import Logistic
+from enlaza.inference.numeric import Array, Logistic
 
 
 def fit_logistic(

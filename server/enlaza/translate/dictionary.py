@@ -12,7 +12,8 @@ import regex
 from enlaza.document import Language
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.kb.sources.starter import glosses
-from enlaza.text.keys import name_key
+from enlaza.languages import RULES, TRANSLATED
+from enlaza.names.keys import name_key
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ _SURNAME = regex.compile(r"surname (\p{Lu}\p{Ll}+)")
 
 class Dictionary(msgspec.Struct, frozen=True):
     names: dict[str, list[str]] = {}
-    """By the key of a Spanish or Chinese name."""
+    """By the key of a name in another language."""
     surnames: dict[str, str] = {}
     """The pinyin of each character that is a surname, which may not be its usual reading."""
 
@@ -53,7 +54,7 @@ def _pairs(entries: Sequence[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     from babel import Locale
 
     english = Locale(Language.EN).territories
-    for locale in ("es", "zh", "zh_Hant"):
+    for locale in (code for lang in TRANSLATED for code in RULES[lang].codes.cldr):
         yield from (
             (name, english[code]) for code, name in Locale.parse(locale).territories.items()
         )

@@ -3,17 +3,19 @@
 import shutil
 import subprocess
 from collections.abc import Sequence
+from functools import cache, partial
 
 from enlaza.document import Language
 from enlaza.errors import ModelError
 from enlaza.inference.cache import fingerprint
 from enlaza.inference.marian import Marian, converted
 from enlaza.inference.shipped import ModelInfo
+from enlaza.languages import RULES, TRANSLATED
 from enlaza.settings import Settings
 from enlaza.translate.sentences import Engine
 
-_SOURCES = (Language.ES, Language.ZH)
-_OPUS_MT = {lang: f"Helsinki-NLP/opus-mt-{lang}-en" for lang in _SOURCES}
+_APERTIUM = {lang: pair for lang in TRANSLATED if (pair := RULES[lang].codes.apertium)}
+_OPUS_MT = {lang: f"Helsinki-NLP/opus-mt-{lang}-en" for lang in TRANSLATED}
 _BEAM = 2
 _MAX_STEPS = 400
 _HUNG_SECONDS = 60
@@ -24,18 +26,20 @@ def load_engines(settings: Settings) -> dict[Language, Engine]:
     chosen: dict[Language, str] = {}
     for option in settings.translators:
         prefix, _, rest = option.partition("=")
-        languages, choice = ([Language(prefix)], rest) if prefix in _SOURCES else (_SOURCES, option)
-        if choice == "apertium" and Language.ES not in languages:
-            raise ModelError("Apertium has no Chinese; use --translator apertium, for Spanish")
-        chosen |= dict.fromkeys([Language.ES] if choice == "apertium" else languages, choice)
-    names = {
-        lang: _OPUS_MT[lang] if c == "opus-mt" else c for lang, c in chosen.items() if c != "names"
+        languages, choice = (
+            ([Language(prefix)], rest) if prefix in TRANSLATED else (TRANSLATED, option)
+        )
+        if choice == "apertium":
+            languages = [lang for lang in languages if lang in _APERTIUM]
+        if not languages:
+            raise ModelError(f"Apertium has no {RULES[prefix].name}; use --translator apertium")
+        chosen |= dict.fromkeys(languages, choice)
+    marian = cache(partial(MarianEngine, settings=settings))
+    return {
+        lang: Apertium(lang) if c == "apertium" else marian(_OPUS_MT[lang] if c == "opus-mt" else c)
+        for lang, c in chosen.items()
+        if c != "names"
     }
-    engines: dict[str, Engine] = {
-        name: Apertium() if name == "apertium" else MarianEngine(name, settings)
-        for name in dict.fromkeys(names.values())
-    }
-    return {lang: engines[name] for lang, name in names.items()}
 
 
 class MarianEngine:
@@ -50,11 +54,12 @@ class MarianEngine:
 
 
 class Apertium:
-    def __init__(self) -> None:
-        if not shutil.which("apertium") or "spa-eng" not in _apertium("", "-l").split():
+    def __init__(self, lang: Language) -> None:
+        self._pair = _APERTIUM[lang]
+        if not shutil.which("apertium") or self._pair not in _apertium("", "-l").split():
             raise ModelError(
-                "Apertium or its Spanish-English pair is missing; on Debian or Ubuntu, run "
-                "`apt-get install apertium apertium-eng-spa`"
+                f"Apertium or its {RULES[lang].name}-English pair is missing; on Debian or "
+                f"Ubuntu, run `apt-get install apertium apertium-eng-{self._pair[:3]}`"
             )
         version = _apertium("", "-V").strip()
         self.info = ModelInfo("sentence translator", version, fingerprint([], version))
@@ -62,7 +67,7 @@ class Apertium:
     def translate(self, texts: Sequence[str]) -> list[str]:
         """One process for each text: its tagger would let a text's neighbours change it."""
         return [
-            " ".join(_apertium(text.replace("\0", " "), "-u", "spa-eng").split()) for text in texts
+            " ".join(_apertium(text.replace("\0", " "), "-u", self._pair).split()) for text in texts
         ]
 
 

@@ -8,25 +8,27 @@ from typing import Any
 
 import msgspec
 
-from enlaza.document import EntityType, Language
+from enlaza.document import EntityType
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.inference.marian import Marian, assemble
 from enlaza.inference.memo import Memo
 from enlaza.inference.shipped import ModelInfo
 from enlaza.inference.weights import WEIGHTS
-from enlaza.kb.names import stem, without_generic_words
+from enlaza.languages import RULES
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin, Query
+from enlaza.names.keys import name_key, name_words
+from enlaza.names.script import has_han
+from enlaza.names.sounds import pinyin
+from enlaza.names.variants import bare_key, without_generic_words
 from enlaza.settings import Settings
-from enlaza.text.keys import HAN, has_han, name_key, name_words
-from enlaza.text.sounds import pinyin
 from enlaza.translate.dictionary import load_dictionary
-from enlaza.translate.steering import near_names
+from enlaza.translate.rescoring import near_names
 from enlaza.translate.translator import English
 
 PIECES = "names.spm"
 
-_CHINESE_BEAM, _SPANISH_BEAM = 5, 3  # A transliteration leaves more in doubt.
+_HAN_BEAM, _ALPHABET_BEAM = 5, 3  # A transliteration leaves more in doubt.
 _MAX_STEPS = 32
 _REMEMBERED = 20_000
 _LEAST_TRUST = 1e-3
@@ -72,15 +74,15 @@ class NameTranslator:
     def translate(self, queries: Sequence[Query], text: str, profiles: Profiles) -> list[English]:
         """A name in Latin script in Chinese text is its own translation."""
         glosses = [
-            [Name(n.text, Origin.ATTESTED) for n in query.best_names() if not HAN.search(n.text)]
-            if query.lang is Language.ZH
+            [Name(n.text, Origin.ATTESTED) for n in query.best_names() if not has_han(n.text)]
+            if RULES[query.lang].latin_is_english
             else []
             for query in queries
         ]
         asked = [(query.names[0].text, query.type) for query in queries]
         pairs = zip(glosses, self.hypotheses(asked, profiles), asked, strict=True)
         return [
-            English((*own, *(found if not own or HAN.search(name) else ())))
+            English((*own, *(found if not own or has_han(name) else ())))
             for own, found, (name, _) in pairs
         ]
 
@@ -100,7 +102,7 @@ class NameTranslator:
 
     def _decoded(self, sources: Sequence[str]) -> list[dict[str, float]]:
         found: dict[str, dict[str, float]] = {}
-        for is_han, beam in ((True, _CHINESE_BEAM), (False, _SPANISH_BEAM)):
+        for is_han, beam in ((True, _HAN_BEAM), (False, _ALPHABET_BEAM)):
             alike = [source for source in sources if has_han(source) == is_han]
             found |= zip(alike, self._model.translate(alike, beam, _MAX_STEPS), strict=True)
         return [found[source] for source in sources]
@@ -135,13 +137,13 @@ class NameTranslator:
         texts = [name.text for name in names]
         if profiles and texts[:1] != [source] and (near := near_names(profiles, texts)):
             unseen = [text for text in near if text not in beam]
-            names = _best_first([*names, *plausible(self.trust(source, unseen), Origin.STEERED)])
+            names = _best_first([*names, *plausible(self.trust(source, unseen), Origin.RESCORED)])
         return names
 
     def _without_a_model(self, source: str, type_: EntityType | None) -> Iterator[Name]:
         """Each with the trust that it deserves, however little the model gives it."""
-        key, short = name_key(source), stem(source.split())
-        if source and not HAN.search(source):
+        key, short = name_key(source), bare_key(source.split())
+        if source and not has_han(source):
             yield Name(source, Origin.MODEL, _UNCHANGED)
         elif type_ is EntityType.PER and (surname := self._surname(key)):
             yield Name(f"{surname} {pinyin(key[1:])}".strip(), Origin.PINYIN, _CHINESE_NAME)
@@ -157,9 +159,11 @@ class NameTranslator:
 
     def _beginnings(self, source: str) -> set[str]:
         """What the model writes when it gives up halfway: "Shanghai" for 上海大众."""
-        if not HAN.search(source):
+        if not has_han(source):
             words = without_generic_words(source.split())
             return {" ".join(words[:size]) for size in range(1, len(words) - 1)}
         key = name_key(source)
-        starts = (self._dictionary.names.get(key[:size], []) for size in range(1, len(stem([key]))))
+        starts = (
+            self._dictionary.names.get(key[:size], []) for size in range(1, len(bare_key([key])))
+        )
         return {plain_name(sense) for senses in starts for sense in senses}

@@ -6,11 +6,12 @@ from dataclasses import replace
 from enum import StrEnum
 
 from enlaza.document import Document, Language, Link, Route, Vote
+from enlaza.languages import RULES
 from enlaza.link.linker import Linker
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin, Query
+from enlaza.names.keys import name_key
 from enlaza.steps import Steps, chunks
-from enlaza.text.keys import name_key
 from enlaza.text.terms import Terms, terms
 from enlaza.translate.translator import English, Translator
 
@@ -64,8 +65,8 @@ def translated_votes(
 def _is_unchanged(query: Query, english: Query) -> bool:
     """Whether the translated path would only repeat the native one's search."""
     same_name = name_key(english.names[0].text) == name_key(query.names[0].text)
-    is_spanish = query.lang is Language.ES
-    return is_spanish and same_name and english.context == query.context and not english.settled
+    same_script = RULES[query.lang].script is RULES[english.lang].script
+    return same_script and same_name and english.context == query.context and not english.settled
 
 
 def in_english(

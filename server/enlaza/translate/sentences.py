@@ -1,4 +1,4 @@
-"""Translating whole sentences, and carrying their mentions across (Monahan et al. 2011, 5.1)."""
+"""Translating whole sentences, and finding their mentions in them (Monahan et al. 2011, 5.1)."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -10,11 +10,11 @@ from enlaza.inference.shipped import ModelInfo
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin, Query
 from enlaza.text.sentences import MAX_SENTENCE, split_sentences
-from enlaza.translate.carrying import carried
 from enlaza.translate.names import NameTranslator, plain_name
+from enlaza.translate.projection import projected
 from enlaza.translate.translator import English
 
-_CARRIED = 0.6
+_PROJECTED = 0.6
 """The least trust in a name that a translated sentence has."""
 _REMEMBERED = 5_000
 _MOST_GROWTH = 12
@@ -50,12 +50,13 @@ class SentenceTranslator:
         for name, sentence, alone, others in zip(
             names, translated, translated[len(names) :], guesses, strict=False
         ):
-            found = carried(sentence, [name, alone, *(other.text for other in others)])
+            found = projected(sentence, [name, alone, *(other.text for other in others)])
             trust = self._names.trust(plain_name(name), [plain_name(found)] if found else [])
             english.append(
                 English(
                     tuple(
-                        Name(found or "", Origin.ATTESTED, max(t, _CARRIED)) for t in trust.values()
+                        Name(found or "", Origin.ATTESTED, max(t, _PROJECTED))
+                        for t in trust.values()
                     ),
                     sentence,
                 )

@@ -9,10 +9,9 @@ from typing import Any
 import msgspec
 import regex
 
-from enlaza.document import Language
 from enlaza.kb.entity import Entity
 from enlaza.kb.sources.lines import BadLineError, at_line
-from enlaza.text.keys import HAN
+from enlaza.names.script import assumed_language
 from enlaza.text.language import primary_language
 
 log = logging.getLogger(__name__)
@@ -114,11 +113,7 @@ def _entity(cells: Iterable[tuple[Column | None, str]], delimiter: str) -> Entit
             record[field] = values if field == "links" else cell
             continue
         for value in values if field == "aliases" else [" ".join(cell.split())]:
-            code = (
-                primary_language(lang)
-                if lang
-                else str(Language.ZH if HAN.search(value) else Language.EN)
-            )
+            code = primary_language(lang) if lang else str(assumed_language(value))
             if field != "aliases" and code not in record.setdefault(field, {}):
                 record[field][code] = value
             elif field in ("aliases", "labels"):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from enlaza.document import EntityType
 from enlaza.kb.entity import Entity
-from enlaza.kb.names import stem
-from enlaza.text.keys import name_words
+from enlaza.names.keys import name_words
+from enlaza.names.variants import bare_key
 
 
 @dataclass(eq=False)
@@ -27,7 +27,7 @@ class Draft:
 class Drafts:
     def __init__(self) -> None:
         self.by_id: dict[str, Draft] = {}
-        self._by_stem: defaultdict[str, dict[Draft, None]] = defaultdict(dict)
+        self._by_bare_key: defaultdict[str, dict[Draft, None]] = defaultdict(dict)
 
     def add(self, draft: Draft) -> Draft:
         """Add a draft, or return the one that already has its id."""
@@ -37,11 +37,11 @@ class Drafts:
         for name in filter(None, names):
             if name not in draft.names.setdefault(lang, []):
                 draft.names[lang].append(name)
-                self._by_stem[stem(name_words(name))][draft] = None
+                self._by_bare_key[bare_key(name_words(name))][draft] = None
 
     def named(self, name: str) -> list[Draft]:
         """The drafts with this name, give or take a generic suffix, the most popular first."""
-        found = self._by_stem.get(stem(name_words(name)), ())
+        found = self._by_bare_key.get(bare_key(name_words(name)), ())
         return sorted(found, key=lambda draft: -draft.popularity)
 
     def entities(self) -> Iterator[Entity]:

@@ -13,7 +13,8 @@ from rigour.territories import get_territories
 
 from enlaza.document import EntityType
 from enlaza.kb.sources.starter.drafts import Draft, Drafts
-from enlaza.text.keys import HAN
+from enlaza.languages import RULES
+from enlaza.names.script import HAN_LANGUAGE, is_all_han
 
 # A place's popularity is the square root of its population, which ranks places of one level about
 # as inlinks do. These put the levels in order.
@@ -23,8 +24,6 @@ _CAPITAL = 1_000
 _SUBDIVISION = 200
 
 _UNIONS = ("EU", "UN")  # The codes that ISO 3166 reserves for organisations.
-_LOCALES = {"en": ["en"], "es": ["es"], "zh": ["zh_Hans", "zh_Hant"]}
-_CATALOGUES = {"es": ["es"], "zh": ["zh_CN", "zh_TW", "zh_HK"]}
 _CITY_LEVEL = regex.compile(
     r"(?i)city(?! corporation)|municipality|capital|town|federal district|special admin"
 )
@@ -79,8 +78,9 @@ def _add_countries(drafts: Drafts, places: Places, countries: Iterable[Any]) -> 
     for code, draft in places.items():
         if "-" in code:
             continue
-        for lang, locales in _LOCALES.items():
-            drafts.name(draft, lang, *(Locale.parse(at).territories.get(code) for at in locales))
+        for lang, rules in RULES.items():
+            locales = map(Locale.parse, rules.codes.cldr)
+            drafts.name(draft, str(lang), *(locale.territories.get(code) for locale in locales))
         for name in list(draft.names["en"]):
             _add_translations(drafts, draft, "iso3166-1", name)
 
@@ -90,7 +90,7 @@ def _add_continents(drafts: Drafts, continents: Iterable[Any]) -> None:
         draft = _geonames_draft(drafts, continent["geonameId"], EntityType.LOC, _COUNTRY_FLOOR)
         drafts.name(draft, "en", continent["name"])
         for other in continent["alternateNames"]:
-            if other.get("lang") in _LOCALES:
+            if other.get("lang") in RULES:
                 drafts.name(draft, other["lang"], other["name"])
 
 
@@ -138,8 +138,8 @@ def _add_city(drafts: Drafts, places: Places, city_level: set[Draft], city: Any)
         draft.links.append(state.id)
     drafts.name(draft, "en", city["name"])
     for name in city["alternatenames"]:
-        if len(HAN.findall(name)) == len(name) > 1:
-            drafts.name(draft, "zh", name)
+        if is_all_han(name) and len(name) > 1:
+            drafts.name(draft, str(HAN_LANGUAGE), name)
         elif _SPELLING.fullmatch(name):
             draft.spellings.append(name)
     return draft
@@ -160,10 +160,10 @@ def _iso_names(written: str) -> list[str]:
 
 
 def _add_translations(drafts: Drafts, draft: Draft, domain: str, name: str) -> None:
-    for lang, catalogues in _CATALOGUES.items():
-        for catalogue in catalogues:
+    for lang, rules in RULES.items():
+        for catalogue in rules.codes.gettext:
             if (translated := _catalogue(domain, catalogue).gettext(name)) != name:
-                drafts.name(draft, lang, *_iso_names(translated))
+                drafts.name(draft, str(lang), *_iso_names(translated))
 
 
 @cache

@@ -13,12 +13,12 @@ import msgspec
 from enlaza.errors import KnowledgeBaseError
 from enlaza.kb.entity import Entity, without_qualifier
 from enlaza.kb.merging import merged
-from enlaza.kb.names import initials
 from enlaza.kb.sources.wikimedia.classes import Hierarchy
 from enlaza.kb.sources.wikimedia.dumps import Kind
 from enlaza.kb.sources.wikimedia.scanning import Scanned
+from enlaza.names.keys import name_key
+from enlaza.names.variants import initials
 from enlaza.progress import track
-from enlaza.text.keys import name_key
 
 Fact = tuple[int, str, str, str, int]
 """An entity's hash, the kind of fact, its language, its value and a count."""

@@ -6,6 +6,7 @@ import msgspec
 
 from enlaza.document import Language
 from enlaza.kb.entity import Entity
+from enlaza.languages import RULES
 
 INSTANCE_OF, SUBCLASS_OF = "P31", "P279"
 LINKING_PROPERTIES = (
@@ -13,11 +14,7 @@ LINKING_PROPERTIES = (
     "P131 P159 P169 P276 P361 P463 P488 P749"
 ).split()
 """Those that tie people, organisations and places together: country, employer, capital…"""
-CODES = {
-    Language.EN: ("en", "mul", "en-gb", "en-us"),
-    Language.ES: ("es", "mul"),
-    Language.ZH: ("zh", "zh-hans", "zh-cn", "zh-hant", "zh-tw", "zh-hk"),
-}
+CODES = {lang: RULES[lang].codes.wikidata for lang in Language}
 """Where each language's names are, the best first. "mul" is a name that needs no translation."""
 
 _NOTHING = msgspec.Raw(b"[]")

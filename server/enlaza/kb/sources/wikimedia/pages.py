@@ -9,7 +9,8 @@ import msgspec
 
 from enlaza.document import Language
 from enlaza.kb.sources.wikimedia import wikitext
-from enlaza.text.keys import simplified
+from enlaza.names.keys import simplified
+from enlaza.names.script import HAN_LANGUAGE
 
 _DISAMBIGUATION = re.compile(
     r"\{\{\s*(?i:(?:[a-z ]+ )?disambig(?:uation)?(?: cleanup)?|disamb|dab|hndis|geodis"
@@ -79,7 +80,7 @@ def read_pages(chunk: bytes, lang: str) -> Iterator[Page]:
             page.to_section = "#" in target
         else:
             _read_article(page, wikitext.visible(text))
-        if lang == Language.ZH:
+        if lang == HAN_LANGUAGE:
             page.folded = (
                 "\n".join([page.title, *page.targets]).translate(_simplifier()).split("\n")
             )

@@ -1,0 +1,1 @@
+"""Stored clusters, whose ids last from call to call."""

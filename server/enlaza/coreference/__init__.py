@@ -1,0 +1,1 @@
+"""Finding the mentions of one entity within one document."""

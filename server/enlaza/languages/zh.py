@@ -1,0 +1,29 @@
+"""Chinese, in either script."""
+
+from enlaza.languages.rules import Codes, NameRules, Patterns, Rules, Script
+
+RULES = Rules(
+    name="Chinese",
+    script=Script.HAN,
+    codes=Codes(
+        stanza="zh-hans",
+        wikidata=("zh", "zh-hans", "zh-cn", "zh-hant", "zh-tw", "zh-hk"),
+        cldr=("zh_Hans", "zh_Hant"),
+        gettext=("zh_CN", "zh_TW", "zh_HK"),
+    ),
+    sample="王伟住在北京。",
+    names=NameRules(
+        generic_suffixes=(
+            "股份有限公司 有限责任公司 有限公司 集团公司 总公司 公司 集团 足球俱乐部 "
+            "特别行政区 特区 自治区 自治州 共和国 地区 省 市 州 县 区 郡 镇 府 邦 队 村"
+        ).split(),
+        place_endings="国 市 省 州 县".split(),
+    ),
+    patterns=Patterns(joint="的", definite="[该該这這此本].?", indefinite="一.", copula="是"),
+    pointer_nouns="公司 企业 集团 组织 银行 国 国家 市 城市".split(),
+    latin_is_english=True,
+    # A character says about as much as three or four letters.
+    window=800,
+    link_context=20,
+    cluster_context=50,
+)

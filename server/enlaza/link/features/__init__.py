@@ -1,0 +1,1 @@
+"""Describing each candidate by numbers that a ranker can read."""

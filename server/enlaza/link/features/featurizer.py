@@ -1,0 +1,108 @@
+"""From a document's queries to their candidates and features, a passage at a time."""
+
+from collections import ChainMap, Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from enlaza.document import EntityType, Language
+from enlaza.inference.numeric import Array
+from enlaza.link.candidates.candidate import Candidate
+from enlaza.link.candidates.search import Hints, find_candidates
+from enlaza.link.features.definitions import describe
+from enlaza.link.features.evidence import Passage, gather
+from enlaza.link.features.graph import beliefs, graph_features
+from enlaza.link.profiles import Profiles
+from enlaza.link.query import Query
+from enlaza.link.ranking.vectors import Vectorizer, Vectors
+from enlaza.names.keys import name_key
+from enlaza.names.similarity import Folded
+from enlaza.steps import Steps, map_in_steps
+from enlaza.text.terms import Terms, terms
+
+SHORTLIST = 10  # Mendes et al. 2017, "Coherence re-rank".
+_HOPELESS = 5
+"""No context makes up for being this many nats behind after the first pass."""
+_PASSAGE = 48
+"""Queries. Each is compared with those of its passage, which keeps the time linear."""
+_MARGIN = 16
+_QUERIES_A_STEP = 24
+_HINTED_PLACES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class FeatureRows:
+    """A query with its shortlist, and their features a row each."""
+
+    query: Query
+    candidates: Sequence[Candidate]
+    features: Array
+    vectors: Vectors | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Featurizer:
+    profiles: Profiles
+    without: Collection[str] = ()
+    vectorizer: Vectorizer | None = None
+
+    def candidates(
+        self, queries: Sequence[Query], text_terms: Terms
+    ) -> Steps[list[list[Candidate]]]:
+        places = Counter({q.names[0].text: q.mentions for q in queries if q.type is EntityType.GPE})
+        usual = [name for name, _ in places.most_common(_HINTED_PLACES)]
+
+        def find(query: Query) -> list[Candidate]:
+            # "Maine" does not mean the town before it.
+            beside = () if query.address and query.address.means_region else query.beside[:2]
+            hints = [queries[at].names[0].text for at in beside]
+            hints += usual if query.type is EntityType.ORG else []
+            distinct = Hints([*dict.fromkeys(hints)], text_terms)
+            return find_candidates(self.profiles, query, self.without, distinct)
+
+        return map_in_steps(find, queries, _QUERIES_A_STEP)
+
+    def featurize(self, queries: Sequence[Query], text_terms: Terms) -> Steps[list[FeatureRows]]:
+        shortlists = [*map(_shortlist, (yield from self.candidates(queries, text_terms)))]
+        keys = {name_key(name.text) for query in queries for name in query.names}
+        featurized: list[FeatureRows] = []
+        for start in range(0, len(queries), _PASSAGE):
+            own = range(start, min(start + _PASSAGE, len(queries)))
+            featurized += self._passage(own, queries, shortlists, text_terms, keys)
+            yield
+        return featurized
+
+    def _passage(
+        self,
+        own: range,
+        queries: Sequence[Query],
+        shortlists: Sequence[Sequence[Candidate]],
+        text_terms: Terms,
+        keys: set[str],
+    ) -> Iterator[FeatureRows]:
+        around = [*range(max(own.start - _MARGIN, 0), min(own.stop + _MARGIN, len(queries)))]
+        seen = [*dict.fromkeys([*own, *around, *(b for at in own for b in queries[at].beside[:2])])]
+        place = {at: number for number, at in enumerate(seen)}
+        graph = graph_features(
+            [shortlists[at] for at in seen],
+            [[place[b] for b in queries[at].beside if b in place] for at in seen],
+        )
+        labels = {at: _likely_label(shortlists[at]) for at in seen}
+        known = ChainMap(terms(" ".join(labels.values()), Language.EN), text_terms)  # type: ignore[arg-type]
+        asked = [[] if queries[at].settled else shortlists[at] for at in own]
+        vectors: Sequence[Vectors | None] = [None] * len(own)
+        if self.vectorizer:
+            vectors = self.vectorizer.of(queries[own.start : own.stop], asked)
+        for at, shortlist, its_graph, its_vectors in zip(own, asked, graph, vectors, strict=False):
+            query = queries[at]
+            names = [n for b in query.beside[:2] for n in (queries[b].names[0].text, labels[b])]
+            passage = Passage(known, keys, [*map(Folded.of, names)])
+            evidence = gather(query, passage, shortlist, its_graph[: len(shortlist)])
+            yield FeatureRows(query, shortlist, describe(evidence, self.without), its_vectors)
+
+
+def _shortlist(found: Sequence[Candidate]) -> list[Candidate]:
+    return [one for one in found[:SHORTLIST] if one.first_pass > found[0].first_pass - _HOPELESS]
+
+
+def _likely_label(candidates: Sequence[Candidate]) -> str:
+    return candidates[0].profile.entity.label if candidates and beliefs(candidates)[0] > 0.3 else ""

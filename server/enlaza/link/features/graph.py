@@ -1,0 +1,111 @@
+"""How the candidates of one passage are tied to each other by the KB's links."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from enlaza.inference.numeric import Array
+from enlaza.kb.tables import KEY, Rows
+from enlaza.link.candidates.candidate import Candidate
+from enlaza.link.profiles import SAMPLED_NEIGHBOURS, Profile
+
+# The Google distance needs the number of pages. A fixed one keeps it the same in every KB.
+_LOG_PAGES = math.log(1e6)
+_SURE = 0.3
+
+
+class GraphFeatures(NamedTuple):
+    """One candidate's graph to the other queries' candidates."""
+
+    coherence: float
+    cooccurrence: float
+    link_similarity: float
+    linked_beside: float
+    first_elsewhere: float
+    context: float
+    """How much context there is to be tied to."""
+
+
+def beliefs(candidates: Sequence[Candidate]) -> Array:
+    """The first pass's probabilities. They sum to less than 1 where even the best fits badly."""
+    scores = np.exp([candidate.first_pass for candidate in candidates])
+    fit = np.exp([-0.4 * candidate.cost for candidate in candidates])
+    shares: Array = scores / (scores.sum() or 1) * fit
+    return shares
+
+
+def graph_features(
+    candidates: Sequence[Sequence[Candidate]], beside: Sequence[Sequence[int]]
+) -> list[list[GraphFeatures]]:
+    """The graph of each query's candidates. `beside` has the queries next to each."""
+    profiles = [candidate.profile for several in candidates for candidate in several]
+    if not profiles:
+        return [[] for _ in candidates]
+    refs = np.array([profile.ref for profile in profiles], KEY)
+    query = np.repeat(np.arange(len(candidates)), [*map(len, candidates)])
+    belief = np.concatenate([*map(beliefs, candidates)])
+    place = np.concatenate([np.arange(1, len(several) + 1) for several in candidates])
+    degree = np.array([profile.neighbours[1] for profile in profiles])
+
+    others = query[:, None] != query
+    same = refs[:, None] == refs
+    linked = _linked(profiles, refs) & others
+    adjacent = np.zeros((len(candidates),) * 2, dtype=np.bool_)
+    for at, queries in enumerate(beside):
+        adjacent[at, list(queries)] = True
+
+    sure = np.flatnonzero(belief > _SURE)
+    related = _relatedness(profiles, degree, sure) * (others & ~same)[:, sure]
+    context = _weighted(others, belief)
+    columns = (
+        # Equations 1 and 2 of Mendes et al. 2017, less the part that all of a query's share.
+        _weighted(linked, 1 / place / np.bincount(query)[query]),
+        # A link to an entity that everything links to says little.
+        _weighted(linked, belief * 3 / np.log(20 + degree)),
+        _weighted(related, belief[sure]) / (_weighted(others[:, sure], belief[sure]) + 1),
+        (linked * adjacent[query][:, query] * np.sqrt(belief)).max(axis=1),
+        ((same & others) * belief * (place == 1)).max(axis=1),
+        context,
+    )
+    graph = map(GraphFeatures._make, np.column_stack(columns).tolist())
+    return [[next(graph) for _ in several] for several in candidates]
+
+
+def _weighted(matrix: Rows, weights: Array) -> Array:
+    sums: Array = np.einsum("ij,j->i", matrix, weights)  # BLAS would wake a pool that spins.
+    return sums
+
+
+def _incidence(lists: Sequence[Rows], columns: Rows) -> csr_array:
+    """Which of the sorted `columns` each list holds."""
+    values = np.concatenate(lists)
+    rows = np.repeat(np.arange(len(lists)), [*map(len, lists)])
+    at = columns.searchsorted(values) % max(len(columns), 1)
+    hit = columns[at] == values if len(columns) else np.zeros(len(values), dtype=np.bool_)
+    return csr_array((np.ones(hit.sum()), (rows[hit], at[hit])), (len(lists), len(columns)))
+
+
+def _linked(profiles: Sequence[Profile], refs: Rows) -> NDArray[np.bool_]:
+    distinct, back = np.unique(refs, return_inverse=True)
+    forward = _incidence([profile.outlinks for profile in profiles], distinct).toarray() > 0
+    links: NDArray[np.bool_] = forward[:, back]
+    return links | links.T
+
+
+def _relatedness(profiles: Sequence[Profile], degree: Rows, sure: Rows) -> Array:
+    """1 less the normalised Google distance (Milne and Witten 2008), to each sure candidate."""
+    if not len(sure):
+        return np.zeros((len(profiles), 0))
+    samples = [profile.neighbours[0] for profile in profiles]
+    theirs = [samples[at] for at in sure]
+    columns = np.unique(np.concatenate(theirs))
+    shared = (_incidence(samples, columns) @ _incidence(theirs, columns).T).toarray()
+    larger, smaller = (f(degree[:, None], degree[sure]) + 1 for f in (np.maximum, np.minimum))
+    shared = np.minimum(shared * np.maximum(larger / SAMPLED_NEIGHBOURS, 1), smaller)
+    distance = np.log(larger / (shared + 1e-9)) / np.maximum(_LOG_PAGES - np.log(smaller), 1)
+    similarity: Array = np.clip(1 - distance, 0, 1)
+    return similarity

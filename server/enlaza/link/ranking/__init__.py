@@ -1,0 +1,1 @@
+"""Scoring candidates from their features."""

@@ -1,0 +1,1 @@
+"""The RPCs: reading requests, running them, and writing replies."""

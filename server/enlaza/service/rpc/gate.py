@@ -1,0 +1,96 @@
+"""What every call goes through: authentication, overload, and a status for each way to fail."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from enlaza import errors
+from enlaza.service.logs import log_fault
+from enlaza.service.metrics import Metrics
+from enlaza.service.rpc.streams import StoppingError
+from enlaza.service.security import Security
+from enlaza.settings import Limits
+
+log = logging.getLogger(__name__)
+
+Context = grpc.aio.ServicerContext[Any, Any]
+Status = tuple[grpc.StatusCode, str]
+
+_CODES: dict[type[Exception], grpc.StatusCode] = {
+    errors.InvalidArgumentError: grpc.StatusCode.INVALID_ARGUMENT,
+    errors.NotFoundError: grpc.StatusCode.NOT_FOUND,
+    errors.CollectionError: grpc.StatusCode.FAILED_PRECONDITION,
+    errors.UnfinishedError: grpc.StatusCode.ABORTED,
+    errors.WorkerLostError: grpc.StatusCode.UNAVAILABLE,
+}
+_STOPPING = grpc.StatusCode.UNAVAILABLE, "the server is stopping; send the rest again"
+
+
+class Gate:
+    def __init__(
+        self, security: Security, limits: Limits, metrics: Metrics, backlog: Callable[[], int]
+    ) -> None:
+        self._security, self._limits, self._metrics, self._backlog = (
+            security,
+            limits,
+            metrics,
+            backlog,
+        )
+        self._open = 0
+        self.stopping = asyncio.Event()
+        metrics.open_calls.set_function(lambda: self._open)
+        metrics.backlog.set_function(backlog)
+
+    @asynccontextmanager
+    async def admit(self, rpc: str, context: Context) -> AsyncIterator[None]:
+        """No fault's text reaches the client, since it may quote another's document."""
+        start, failure, outcome = time.monotonic(), self._refusal(context), "CANCELLED"
+        self._open += 1
+        try:
+            if not failure:
+                yield
+                outcome = "OK"
+        except Exception as error:
+            failure = None if context.done() else _status_of(error)
+        finally:
+            self._open -= 1
+            outcome = failure[0].name if failure else outcome
+            self._metrics.calls.labels(rpc, outcome).inc()
+            facts = {"rpc": rpc, "status": outcome, "seconds": round(time.monotonic() - start, 3)}
+            log.info("%(rpc)s ended with %(status)s after %(seconds)s s.", facts, extra=facts)
+        if failure:
+            await context.abort(*failure)
+
+    async def drain(self, seconds: float) -> None:
+        """Take nothing more, and wait for what was taken."""
+        self.stopping.set()
+        deadline = time.monotonic() + seconds
+        while self._open and time.monotonic() < deadline:
+            await asyncio.sleep(0.05)
+
+    def _refusal(self, context: Context) -> Status | None:
+        if not self._security.admits(context.invocation_metadata() or ()):
+            return grpc.StatusCode.UNAUTHENTICATED, "send a valid `authorization: Bearer TOKEN`"
+        if self.stopping.is_set():
+            return _STOPPING
+        limits = self._limits
+        if self._open >= limits.concurrent_calls or self._backlog() >= limits.backlog_bytes:
+            return grpc.StatusCode.RESOURCE_EXHAUSTED, "the server is overloaded; try again later"
+        return None
+
+
+def _status_of(error: Exception) -> Status:
+    if isinstance(error, StoppingError):
+        return _STOPPING
+    if isinstance(error, DecodeError):
+        return grpc.StatusCode.INVALID_ARGUMENT, "a request is not valid protobuf"
+    if code := _CODES.get(type(error)):
+        return code, str(error)
+    log_fault(error)
+    return grpc.StatusCode.INTERNAL, "the server failed; see its log"

@@ -1,0 +1,86 @@
+"""A worker process: one pipeline, and the documents that it takes turns on."""
+
+import pickle
+import select
+import signal
+import socket
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from enlaza.errors import EnlazaError
+from enlaza.loading import LivePipeline
+from enlaza.service.logs import configure_logs
+from enlaza.service.rpc.handlers import Handlers
+from enlaza.settings import Settings
+from enlaza.steps import Steps
+from enlaza.timing import stage_seconds
+
+HEADER = 8
+_PATIENCE = 2.0
+"""Seconds after which the oldest job gets a step, however many short ones keep coming."""
+
+
+def frame(message: object) -> bytes:
+    """Pickle is safe here: both ends of the socket pair are this server."""
+    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return len(body).to_bytes(HEADER) + body
+
+
+@dataclass(slots=True)
+class _Job:
+    steps: Steps[Any]
+    spent: float = 0
+    waiting_since: float = field(default_factory=time.monotonic)
+
+
+def work(channel: socket.socket, settings: Settings, log_format: str, is_first: bool) -> None:
+    """Run until the server closes the channel. Signals are the server's to act on."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    configure_logs(log_format, verbose=is_first)
+    try:
+        try:
+            handlers = Handlers(LivePipeline(settings), settings.limits)
+            handlers.warm_up()
+        except (EnlazaError, OSError) as error:
+            channel.sendall(frame(str(error)))
+            return
+        channel.sendall(frame(None))
+        _take_turns(channel, handlers)
+    except (EOFError, ConnectionError):
+        return
+
+
+def _take_turns(channel: socket.socket, handlers: Handlers) -> None:
+    """The job that has had the least time goes next, so a short one waits for one step at most."""
+    jobs: dict[int, _Job] = {}
+    while True:
+        while not jobs or select.select([channel], [], [], 0)[0]:
+            size = int.from_bytes(_read(channel, HEADER))
+            number, method, request = pickle.loads(_read(channel, size))
+            if method:
+                jobs[number] = _Job(getattr(handlers, method)(request))
+            else:
+                jobs.pop(number, None)
+        start, number = time.monotonic(), next(iter(jobs))
+        if start - jobs[number].waiting_since < _PATIENCE:
+            number = min(jobs, key=lambda other: jobs[other].spent)
+        try:
+            next(jobs[number].steps)
+        except StopIteration as stop:
+            del jobs[number]
+            channel.sendall(frame((number, stop.value, stage_seconds.copy())))
+            stage_seconds.clear()
+        else:
+            jobs[number].waiting_since = time.monotonic()
+            jobs[number].spent += jobs[number].waiting_since - start
+
+
+def _read(channel: socket.socket, size: int) -> bytearray:
+    received = bytearray()
+    while len(received) < size:
+        if not (part := channel.recv(min(size - len(received), 2**20))):
+            raise EOFError
+        received += part
+    return received

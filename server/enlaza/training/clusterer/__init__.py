@@ -1,0 +1,1 @@
+"""Fitting the clusterer's pair classifier."""

@@ -1,0 +1,1 @@
+"""Fitting the linker's ranker and classifiers."""
