@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import clustering, linking, recognition, translation
+from benchmarks import clustering, events, linking, recognition, translation
 from benchmarks.bench import Bench
 from benchmarks.corpora import Corpora
 from benchmarks.documents import write_table
 
 _SECTIONS = {
+    "events": events,
     "recognition": recognition,
     "linking": linking,
     "translation": translation,

@@ -9,11 +9,11 @@ from benchmarks.corpora import Corpora
 from enlaza.document import Language, Mention, Span
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.inference.shipped import shipped
+from enlaza.library import Enlaza
 from enlaza.link.linker import Linker
 from enlaza.link.model import LinkerModel, model_file, read_model, write_model
 from enlaza.loading import load_pipeline, load_recognizer
 from enlaza.pipeline import Pipeline
-from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza.text.sentences import Window
 from enlaza.training.gold import FOLDS, fold_of
@@ -46,11 +46,14 @@ class Bench:
         self.settings = Settings(kb=corpora.kb(), threads=Settings().workers)
         self._recognizer = _Remembering(self.settings)
         self.pipeline = self._pipeline(self.settings)
-        self.client = local_client(self.pipeline, self.settings)
+        self.client = Enlaza(self.pipeline, self.settings)
 
     def run(self, golds: Sequence[Gold], given: bool = False) -> Evaluation:
         """With the shipped weights."""
         return evaluated(golds, predict(self.client, golds, Options(), given), given)
+
+    def client_with(self, settings: Settings) -> Enlaza:
+        return Enlaza(self._pipeline(settings), settings)
 
     def held_out(
         self,
@@ -62,8 +65,8 @@ class Bench:
         """Link each document with weights that were fitted without it."""
         settings = settings or self.settings
         whole = self.pipeline if settings is self.settings else self._pipeline(settings)
-        clients = [local_client(_with_model(whole, m), settings) for m in self._folds(settings)]
-        unseen = local_client(whole, settings)
+        clients = [Enlaza(_with_model(whole, m), settings) for m in self._folds(settings)]
+        unseen = Enlaza(whole, settings)
         return [
             result
             for gold in golds

@@ -5,25 +5,23 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from msgspec import structs
 
 from benchmarks.bench import NATIVE, Bench, Rows, evaluated
-from enlaza.cluster.clusterer import Mode, cluster
-from enlaza.cluster.items import Item
-from enlaza.cluster.naming import nil_id
+from enlaza.cluster.clusterer import Mode
 from enlaza.inference.cache import built_once
 from enlaza.inference.shipped import shipped
 from enlaza.kb.build import build_kb
 from enlaza.kb.manifest import FORMAT
-from enlaza.service.rpc.handlers import Handlers
+from enlaza.pipeline import cluster_items
+from enlaza.results import linked_document
 from enlaza.steps import finish
 from enlaza.training.clusterer.train import Recipe, fit_pairs, gather_pairs
 from enlaza.training.gold import FOLDS, fold_of
 from enlaza.training.recipes import read_recipe
-from enlaza_client import Options, Result, wire
+from enlaza_client import Options, Result
+from enlaza_client.annotate import with_cluster_ids
 from enlaza_client.evaluation import measures
 from enlaza_client.evaluation.alignment import Gold
-from enlaza_client.evaluation.run import as_document
 from enlaza_client.evaluation.scores import summed
 
 _MEASURES = ("B-Cubed", "B-Cubed+")
@@ -31,46 +29,29 @@ _MEASURES = ("B-Cubed", "B-Cubed+")
 
 def tables(bench: Bench) -> Iterator[tuple[str, Rows]]:
     recipe = read_recipe(shipped("clusterer") / "recipe.toml", Recipe)
-    pairs = gather_pairs(recipe, bench.corpora.data, bench.pipeline)
-    handlers = Handlers(lambda: bench.pipeline, bench.settings.limits)
-
-    def items_of(gold: Gold, result: Result) -> list[Item]:
-        known = structs.replace(result, kb_fingerprint=bench.pipeline.kb_version)
-        request = wire.cluster_request(NATIVE, as_document(gold.document, given=True), known)
-        return finish(handlers.prepare(request.input.SerializeToString())).items
+    pipeline = bench.pipeline
+    pairs = gather_pairs(recipe, bench.corpora.data, pipeline)
 
     def scores(
         golds: Sequence[Gold], linked: Sequence[Result], mode: Mode, links: bool = True
     ) -> list[str]:
         """Every fold's classifier clusters all the documents, and answers for that fold's."""
-        items = [item for pair in zip(golds, linked, strict=True) for item in items_of(*pair)]
+        items = {
+            result.id: finish(pipeline.items(linked_document(gold.document.text or "", result)))
+            for gold, result in zip(golds, linked, strict=True)
+        }
         counts: dict[str, list[measures.Counts]] = {name: [] for name in _MEASURES}
         for fold in range(FOLDS):
-            groups = finish(cluster(items, fit_pairs(pairs, recipe, fold, links), mode))
-            ids = {
-                (item.document, at): cluster_id
-                for group in groups
-                for cluster_id in [group.kb_id or nil_id(group.items)]
-                for item in group.items
-                for at, _ in item.members
-            }
-            results = [
-                structs.replace(
-                    r,
-                    mentions=tuple(
-                        structs.replace(m, cluster_id=ids[r.id, at])
-                        for at, m in enumerate(r.mentions)
-                    ),
-                )
-                for r in linked
-            ]
-            aligned = evaluated(golds, results).pairs
+            classifier = fit_pairs(pairs, recipe, fold, links)
+            found = finish(cluster_items(items, classifier, pipeline.linker.kb, mode))
+            ids = {(m.document_id, m.place): c.id for c in found.clusters for m in c.members}
+            aligned = evaluated(golds, with_cluster_ids(linked, ids)).pairs
             for measure in (m for m in measures.ALWAYS if m.name in counts):
                 counts[measure.name] += (
                     c for c in measure.count(aligned) if fold_of(golds[c[0]].document.id) == fold
                 )
-        found = [summed(np.array(counts[name], dtype=np.float64)) for name in _MEASURES]
-        return [f"{100 * s.f1:.1f} ({100 * s.low:.0f} to {100 * s.high:.0f})" for s in found]
+        totals = [summed(np.array(counts[name], dtype=np.float64)) for name in _MEASURES]
+        return [f"{100 * s.f1:.1f} ({100 * s.low:.0f} to {100 * s.high:.0f})" for s in totals]
 
     def clustering() -> Rows:
         golds = bench.corpora.gold("cross-lingual", given=True)

@@ -1,5 +1,6 @@
 """The named development sets, and the development KB."""
 
+import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from enlaza.inference.cache import built_once, fingerprint
-from enlaza.kb.build import build_kb, compiler_files
+from enlaza.kb.build import build_kb, change_kb, compiler_files
 from enlaza.kb.entity import Entity
 from enlaza.kb.manifest import Provenance
 from enlaza.kb.sources.files import read_entities
@@ -20,6 +21,10 @@ SETS = {
     "ner-en": ["ner/worldwide.en"],
     "ner-es": ["ner/conll2002.es"],
     "ner-zh": ["ner/msra.zh"],
+    "social-zh": ["ner/cmner.zh"],
+    "events-en": ["linking-model-labelled/events.en"],
+    "events-es": ["linking-model-labelled/events.es"],
+    "events-zh": ["linking-model-labelled/events.zh"],
     "WikiEvents": ["ner/wikievents.en"],
     "AnCora": ["ner/ancora.es"],
     "Weibo": ["ner/weibo.zh"],
@@ -38,6 +43,7 @@ SETS = {
     "John Smith": ["clustering/johnsmith.en"],
 }
 LINK_SETS = ("link-en", "link-es", "link-zh")
+EVENT_SETS = ("events-en", "events-es", "events-zh")
 
 
 @dataclass(frozen=True)
@@ -45,9 +51,10 @@ class Corpora:
     data: Path
     every: int = 1
     """Take one document in so many."""
+    split: str = "dev"
 
     def files(self, name: str) -> list[Path]:
-        return [self.data / f"{stem}.dev.jsonl.gz" for stem in SETS[name]]
+        return [self.data / f"{stem}.{self.split}.jsonl.gz" for stem in SETS[name]]
 
     def gold(self, name: str, given: bool = False) -> list[Gold]:
         return read_gold(self.files(name), given=given)[:: self.every]
@@ -61,6 +68,20 @@ class Corpora:
             "english-kb",
             lambda entities: (e for e in map(in_english_only, entities) if any(e.names())),
         )
+
+    def own_list_kb(self, base: Path | None) -> Path:
+        """The cases' list of entities, alone or added to a copy of a compiled KB."""
+        source = self.data / "cases/own-list.csv"
+
+        def build(out: Path) -> None:
+            if base:
+                shutil.copytree(base, out, dirs_exist_ok=True)
+                change_kb(out, read_entities(source))
+            else:
+                build_kb(read_entities(source), [], out)
+
+        version = fingerprint([source, *compiler_files()], str(base))
+        return built_once(Settings().cache / f"own-list-{version}", build)
 
     def _compiled(self, name: str, rewrite: Callable[[Iterable[Entity]], Iterable[Entity]]) -> Path:
         source = self.data / "kb/entities.jsonl.xz"

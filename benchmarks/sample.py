@@ -6,13 +6,17 @@ from pathlib import Path
 import typer
 
 from benchmarks.bench import Bench
-from benchmarks.corpora import Corpora
+from benchmarks.cases import case_scores
+from benchmarks.corpora import EVENT_SETS, Corpora
+from benchmarks.first_run import first_run
 from enlaza_client.evaluation.scores import NAMES
 
 _RECORD = Path(__file__).with_name("sample.json")
 _EVERY = 3
 # Processors round int8 products differently, which moves a few mentions.
 _TOLERANCE = 0.7
+_ONE_CASE = 1.4
+"""The own list has so few texts that one of them is worth up to this."""
 _CHECKS = [
     ("ner-en", NAMES, "NERC"),
     ("ner-es", NAMES, "NERC"),
@@ -23,6 +27,7 @@ _CHECKS = [
     ("link-es", NAMES, "Accuracy"),
     ("link-zh", NAMES, "Accuracy"),
     ("link-zh", NAMES, "B-Cubed+"),
+    *((name, NAMES, m) for name in EVENT_SETS for m in ("NERC", "Linked", "Accuracy")),
 ]
 
 
@@ -30,7 +35,7 @@ def drops(recorded: dict[str, float], found: dict[str, float]) -> list[str]:
     return [
         f"{name} fell from {score} to {found[name]}"
         for name, score in recorded.items()
-        if found[name] < score - _TOLERANCE
+        if found[name] < score - (_ONE_CASE if "own list" in name else _TOLERANCE)
     ]
 
 
@@ -41,6 +46,8 @@ def main(data: Path, record: bool = False) -> None:
         given = measure in ("Accuracy", "B-Cubed+")
         score = bench.run(bench.corpora.gold(name, given), given).slices[part].scores[measure]
         found[f"{name}, {part}, {measure}"] = round(100 * score.f1, 1)
+    for title, scores in (("first run", first_run(bench)), ("cases", case_scores(bench))):
+        found |= {f"{title}, {name}": round(value, 1) for name, value in scores.items()}
     print(written := json.dumps(found, indent=2))
     if record:
         _RECORD.write_text(written + "\n")

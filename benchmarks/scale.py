@@ -26,13 +26,12 @@ from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.sources.wikimedia.aggregation import wikipedia_entities
 from enlaza.kb.sources.wikimedia.dumps import identify
 from enlaza.kb.sources.wikimedia.scanning import scan
+from enlaza.library import Enlaza
 from enlaza.loading import load_pipeline
-from enlaza.service.rpc.cluster_call import ClusterCall, Clustering
-from enlaza.service.rpc.handlers import Handlers
-from enlaza.service.rpc.local import local_client
+from enlaza.pipeline import cluster_items
+from enlaza.results import linked_document
 from enlaza.settings import Settings
 from enlaza.steps import finish
-from enlaza_client import Options, wire
 
 T = TypeVar("T")
 
@@ -59,25 +58,23 @@ def _cpu() -> float:
 
 
 def _cluster(mentions: int) -> float:
-    """All that the server does for the call. Making the requests is not counted."""
-    pipeline = load_pipeline(settings := Settings())
-    handlers = Handlers(lambda: pipeline, settings.limits)
-    call, spent = ClusterCall(Clustering.of(settings, lambda: pipeline.linker.kb)), 0.0
-    for pair in itertools.islice(
+    """Making the documents is not counted."""
+    pipeline, items, spent = load_pipeline(Settings()), {}, 0.0
+    for document, result in itertools.islice(
         generated.linked_documents(pipeline.kb_version, mentions // 5), mentions // 10
     ):
-        request = wire.cluster_request(Options(), *pair).input.SerializeToString()
         start = _cpu()
-        call.accept(finish(handlers.prepare(request)))
+        items[document.id] = finish(pipeline.items(linked_document(document.text, result)))
         spent += _cpu() - start
     start = _cpu()
-    assert max(response.summary.mention_count for response in finish(call.finish())) == mentions
+    found = finish(cluster_items(items, pipeline.classifier, pipeline.linker.kb))
+    assert sum(cluster.size for cluster in found.clusters) == mentions
     return spent + _cpu() - start
 
 
 def _collection(folder: Path) -> list[float]:
     pipeline = load_pipeline(settings := Settings(collections=folder))
-    client, times, stored = local_client(pipeline, settings), [], 0
+    client, times, stored = Enlaza(pipeline, settings), [], 0
     documents = generated.linked_documents(pipeline.kb_version, 50_000, names=3)
     for size in (1_000, 100_000):
         while stored < size:
@@ -125,9 +122,7 @@ def large_kb(corpora: Corpora, scratch: Path) -> Rows:
     change_kb(scratch, [Entity("new", labels={"en": "New"})], ["made:1"])
     yield "adding one entity and removing one", f"{time.perf_counter() - start:.2f} s"
     both = {str(kb): Settings(kb=kb) for kb in (scratch, corpora.kb())}
-    clients = {
-        name: local_client(load_pipeline(settings), settings) for name, settings in both.items()
-    }
+    clients = {name: Enlaza(load_pipeline(settings), settings) for name, settings in both.items()}
     large, small = rates({n: c.link for n, c in clients.items()}, articles(corpora, "en")).values()
     yield "English `Link` against the development KB's", f"{large / small:.2f}"
 

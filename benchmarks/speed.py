@@ -20,9 +20,9 @@ from benchmarks.corpora import Corpora
 from benchmarks.documents import write_table
 from enlaza.document import Document as Text
 from enlaza.document import Language, Mention
+from enlaza.library import Enlaza
 from enlaza.loading import load_pipeline
 from enlaza.pipeline import Pipeline
-from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza.steps import chunks, finish
 from enlaza.text.sentences import split_sentences
@@ -113,7 +113,7 @@ def peers(lang: str) -> dict[str, Run]:
 def languages(corpora: Corpora, kb: Path) -> Rows:
     """Each linking system has its own process, so that none warms another's caches."""
     settings, columns = Settings(kb=kb), {}
-    local = local_client(load_pipeline(settings), settings)
+    local = Enlaza(load_pipeline(settings), settings)
     with (
         served(kb, 2) as (two, _, process),
         served(kb, 2) as (other, *_),
@@ -188,7 +188,7 @@ def lengths(corpora: Corpora, kb: Path) -> Rows:
     )
 
     settings = Settings(kb=kb), Settings(kb=kb, ranker="neural")
-    systems: dict[str, Run] = {s.ranker: local_client(load_pipeline(s), s).link for s in settings}
+    systems: dict[str, Run] = {s.ranker: Enlaza(load_pipeline(s), s).link for s in settings}
     features, neural = rates(systems, english[::-1]).values()
     yield "English `Link` with the neural ranker, against the default", f"{neural / features:.2f}"
 

@@ -7,8 +7,8 @@ from benchmarks.corpora import Corpora
 from enlaza.kb.build import build_kb
 from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.manifest import Provenance
+from enlaza.library import Enlaza
 from enlaza.loading import load_pipeline
-from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza_client import Client
 from support import ENTITIES, ROOT, needs, served
@@ -47,7 +47,7 @@ def pipeline(kb_folder):
 @pytest.fixture
 def local(pipeline, tmp_path):
     """The service in process, with collections of its own."""
-    return local_client(pipeline, Settings(collections=tmp_path / "collections"))
+    return Enlaza(pipeline, Settings(collections=tmp_path / "collections"))
 
 
 @pytest.fixture(scope="session")

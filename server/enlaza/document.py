@@ -1,10 +1,11 @@
 """The values that pass between stages. All are frozen: a stage returns new ones."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+
+import msgspec
 
 
 class Language(StrEnum):
@@ -53,7 +54,7 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class ScoredCandidate:
-    """An entity that the linker featurized, and the named features behind its confidence."""
+    """An entity that the linker scored, and the named features behind its confidence."""
 
     kb_id: str
     label: str
@@ -106,12 +107,19 @@ class Document:
     """How many of its names got no translated vote because the translator failed."""
 
 
-class Member(NamedTuple):
+class Member(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """A mention in a cluster. A call may hold millions, so it is smaller than a `Mention`."""
+
     document_id: str
     place: int
     """Among its document's mentions."""
-    packed: bytes
-    """The mention, as the caller of the clusterer packed it."""
+    start: int
+    end: int
+    """Both offsets are in the unit that the document was sent with."""
+    text: str
+    type: EntityType | None
+    kind: Kind
+    link: Link | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,3 +134,10 @@ class Cluster:
     members: tuple[Member, ...]
     size: int
     """All of its mentions. In a collection, `members` may be only some."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clustering:
+    clusters: Sequence[Cluster]
+    id_changes: Mapping[str, str] = field(default_factory=dict)
+    """For each id that a collection has retired, the one that it now resolves to."""

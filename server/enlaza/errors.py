@@ -1,8 +1,14 @@
 """Every error that a user can cause. A message gives the value, the limit and the way out."""
 
+from typing import ClassVar
+
 
 class EnlazaError(Exception):
     """An error whose message is meant for the user."""
+
+
+class SettingError(EnlazaError, ValueError):
+    """A setting is unknown, or has a value that it cannot take."""
 
 
 class ModelError(EnlazaError):
@@ -37,22 +43,25 @@ class NotFoundError(EnlazaError):
 class DocumentError(EnlazaError):
     """One document cannot be processed. The message never quotes its text."""
 
+    code: ClassVar[str]
+    """The API's name for this kind of error."""
+
 
 class DocumentTooLargeError(DocumentError):
-    pass
+    code = "TOO_LARGE"
 
 
 class UnsupportedLanguageError(DocumentError):
-    pass
+    code = "UNSUPPORTED_LANGUAGE"
 
 
 class InvalidArgumentError(DocumentError):
-    pass
+    code = "INVALID_ARGUMENT"
 
 
 class DuplicateIdError(DocumentError):
-    pass
+    code = "DUPLICATE_ID"
 
 
 class OtherKnowledgeBaseError(DocumentError):
-    pass
+    code = "KB_MISMATCH"

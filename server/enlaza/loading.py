@@ -5,16 +5,16 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from enlaza.cluster.pairs import read_classifier
+from enlaza.cluster.pairs import PairClassifier, read_classifier
 from enlaza.inference.cache import fingerprint
 from enlaza.inference.sentence_encoder import SentenceEncoder
 from enlaza.inference.shipped import ModelInfo, shipped
 from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.live import LiveKb
 from enlaza.kb.sources.starter import starter_kb
+from enlaza.link.features.vectors import Vectorizer
 from enlaza.link.linker import Linker
 from enlaza.link.model import model_file, read_model
-from enlaza.link.ranking.vectors import Vectorizer
 from enlaza.link.switches import checked_switches
 from enlaza.pipeline import Pipeline
 from enlaza.recognize.recognizer import Recognizer
@@ -62,6 +62,10 @@ def load_recognizer(settings: Settings) -> Recognizer:
     return Tagger(shipped("tagger"), settings)
 
 
+def load_classifier() -> PairClassifier:
+    return read_classifier(shipped("clusterer"))
+
+
 def load_vectorizer(settings: Settings) -> Vectorizer | None:
     return Vectorizer(SentenceEncoder(settings)) if settings.ranker == "neural" else None
 
@@ -81,15 +85,13 @@ def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeli
         )
     engines, recognizer = load_engines(settings), load_recognizer(settings)
     names = NameTranslator(shipped("translator"), settings)
-    clusterer = shipped("clusterer")
+    classifier = load_classifier()
     models = [
         recognizer.info,
         ModelInfo("linker", model.version, fingerprint([weights], *sorted(without))),
         names.info,
         ModelInfo(
-            "clusterer",
-            read_classifier(clusterer).version,
-            fingerprint([clusterer / "weights.json"]),
+            "clusterer", classifier.version, fingerprint([shipped("clusterer") / "weights.json"])
         ),
         *dict.fromkeys(engine.info for engine in engines.values()),
     ]
@@ -99,5 +101,6 @@ def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeli
         SentenceTranslator(engines, names) if engines else names,
         names,
         settings.nominals,
+        classifier,
         models,
     )

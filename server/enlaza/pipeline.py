@@ -1,22 +1,32 @@
 """The way a document takes.
 
-text → recognize → coreference ─┬─ link in its own language ────────────┬─ vote → nominals
-                                └─ translate to English, link in English ┘
+text → recognize → coreference ─┬─ link in its own language ─────────────┬─ vote → nominals
+                                └─ translate to English, link in English ─┘           ↓
+                                                                collection  ←  cluster documents
 """
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+from enlaza.cluster.clusterer import Mode, find_groups
+from enlaza.cluster.items import Item, items_of
+from enlaza.cluster.naming import named_group
+from enlaza.cluster.pairs import PairClassifier
+from enlaza.collections.collection import Collection
 from enlaza.coreference.chains import find_chains
-from enlaza.document import Document, Mention, Route, Span
+from enlaza.document import Clustering, Document, Mention, Route, Span
 from enlaza.inference.shipped import ModelInfo
+from enlaza.kb.index import KnowledgeBase
 from enlaza.link.linker import Linker
 from enlaza.link.nominals import link_nominals
 from enlaza.link.query import native_queries
 from enlaza.recognize.mentions import find_mentions
 from enlaza.recognize.recognizer import Recognizer
 from enlaza.settings import NominalMethod
-from enlaza.steps import Steps
+from enlaza.steps import Steps, map_in_steps
+from enlaza.text.offsets import Offsets
 from enlaza.text.terms import terms
 from enlaza.timing import timed
 from enlaza.translate.names import NameTranslator
@@ -42,6 +52,7 @@ class Pipeline:
     names: NameTranslator
     """For clustering, whichever translator the linker uses."""
     nominals: NominalMethod
+    classifier: PairClassifier
     models: Sequence[ModelInfo] = ()
 
     @property
@@ -80,6 +91,43 @@ class Pipeline:
                 mentions[at] = replace(mentions[at], type=chain.type, link=link, votes=cast)
         failures = sum(answer is None for answer in translated.values())
         return replace(document, mentions=tuple(mentions), untranslated=failures)
+
+    def items(self, document: Document, offsets: Offsets | None = None) -> Steps[list[Item]]:
+        """All that clustering needs of a linked document."""
+        return timed("cluster", items_of(document, self.names, self.kb_version, offsets))
+
+    def cluster(
+        self,
+        documents: Iterable[Document],
+        mode: Mode = Mode.INDUCTIVE,
+        collection: Collection | None = None,
+    ) -> Steps[Clustering]:
+        """Cluster linked documents, whose ids differ."""
+        items = {}
+        for document in documents:
+            items[document.id] = yield from self.items(document)
+        return (yield from cluster_items(items, self.classifier, self.linker.kb, mode, collection))
+
+
+def cluster_items(
+    documents: Mapping[str, Sequence[Item]],
+    classifier: PairClassifier,
+    kb: KnowledgeBase,
+    mode: Mode = Mode.INDUCTIVE,
+    collection: Collection | None = None,
+) -> Steps[Clustering]:
+    """The part of clustering that needs no model, for items that other processes have made.
+
+    The largest clusters come first.
+    """
+    if collection:
+        found = yield from collection.add(documents, classifier, mode, kb)
+    else:
+        groups = yield from find_groups(
+            itertools.chain.from_iterable(documents.values()), classifier, mode
+        )
+        found = Clustering((yield from map_in_steps(partial(named_group, kb=kb), groups, 500)))
+    return replace(found, clusters=sorted(found.clusters, key=lambda c: (-len(c.members), c.id)))
 
 
 def _as_asked(mentions: Sequence[Mention], options: LinkOptions) -> tuple[Mention, ...]:

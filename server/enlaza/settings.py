@@ -3,9 +3,11 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from platformdirs import user_cache_path, user_data_path
+
+from enlaza.errors import SettingError
 
 RecognizerName = Literal["tagger", "stanza"]
 RankerName = Literal["features", "neural"]
@@ -54,3 +56,46 @@ class Settings:
     threads: int = 1
     """How many cores one window's matrix products use."""
     limits: Limits = Limits()
+
+
+_FOLDERS = ("kb", "linker", "base_model", "cache", "collections")
+_CHOICES = {
+    "recognizer": RecognizerName,
+    "ranker": RankerName,
+    "nominals": NominalMethod,
+    "device": Device,
+}
+_OPTIONS = (*_FOLDERS, *_CHOICES, "without", "translator", "workers")
+
+
+def settings_from(**options: Any) -> Settings:
+    """Read settings by the names of the command line's options. None keeps a default."""
+    values: dict[str, Any] = {}
+    for name, value in options.items():
+        if name not in _OPTIONS:
+            raise SettingError(f"there is no setting {name!r}; there are {', '.join(_OPTIONS)}")
+        if value is not None:
+            values["translators" if name == "translator" else name] = _checked(name, value)
+    return Settings(**values)
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in _FOLDERS:
+        wanted, is_right = "a folder's path", isinstance(value, str | os.PathLike)
+        value = Path(value).expanduser() if is_right else value
+    elif name in _CHOICES:
+        choices = get_args(_CHOICES[name])
+        wanted, is_right = " or ".join(map(repr, choices)), value in choices
+    elif name == "workers":
+        wanted, is_right = "a whole number from 1 up", type(value) is int and value > 0
+    else:
+        several = [*value] if isinstance(value, list | tuple | set) else [value]
+        wanted = "a name or a list of names"
+        if is_right := all(isinstance(one, str | os.PathLike) for one in several):
+            several = [*map(os.fspath, several)]
+            value = tuple(
+                ",".join(several).split(",") if name == "without" and several else several
+            )
+    if not is_right:
+        raise SettingError(f"{name} is {value!r}, but must be {wanted}")
+    return value

@@ -1,12 +1,14 @@
 import asyncio
 import itertools
 import re
+import socket
 import subprocess
 import sys
 
+import grpc
 import pytest
 
-from enlaza_client import AsyncClient, Document, Span
+from enlaza_client import AsyncClient, Client, Document, Span
 from support import ROOT
 
 GOOD = Document("good", "They flew to Lima.")
@@ -70,10 +72,30 @@ def test_an_error_of_the_callers_iterable_is_raised_after_the_results_before_it(
         client.cluster(documents())
 
 
-@pytest.mark.parametrize("readme", ["README.md", "clients/python/README.md"])
-def test_the_readmes_examples_run(address, readme):
+@pytest.mark.parametrize("readme", ["README.md", "clients/python/README.md", "docs/library.md"])
+def test_the_readmes_examples_run(address, kb_folder, readme):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / readme).read_text("utf-8"), re.DOTALL)
     assert examples
     for example in examples:
-        code = example.replace("localhost:50051", address)
-        assert b"'Q956'" in subprocess.check_output([sys.executable, "-c", code])
+        code = example.replace("localhost:50051", address).replace(
+            "load()", f"load({str(kb_folder)!r})"
+        )
+        assert b"Q956" in subprocess.check_output([sys.executable, "-c", code])
+
+
+def test_a_server_that_never_answers_ends_a_call_at_the_timeout():
+    async def ask(address):
+        async with AsyncClient(address, timeout=0.2) as client:
+            return [result async for result in client.link("Lima")]
+
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        with Client(address, timeout=0.2) as client:
+            for call in (
+                client.info,
+                lambda: [*client.link("Lima")],
+                lambda: asyncio.run(ask(address)),
+            ):
+                with pytest.raises(grpc.RpcError) as failure:
+                    call()
+                assert failure.value.code() is grpc.StatusCode.DEADLINE_EXCEEDED

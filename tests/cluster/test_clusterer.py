@@ -3,9 +3,8 @@ from dataclasses import replace
 import pytest
 
 from enlaza.cluster import namesakes
-from enlaza.cluster.clusterer import Mode, cluster
+from enlaza.cluster.clusterer import Mode, find_groups
 from enlaza.cluster.coherence import relinked
-from enlaza.cluster.items import items_of
 from enlaza.cluster.pairs import read_classifier
 from enlaza.document import Document, Language, Link
 from enlaza.inference.shipped import shipped
@@ -24,13 +23,13 @@ def items(pipeline):
         links = {name: Link(kb_id, name, None, p) for name, (kb_id, p) in (links or {}).items()}
         mentions = tuple(replace(m, link=links.get(m.text)) for m in mentions_in(text, *found))
         document = Document(id_, text, Language(lang), mentions)
-        return finish(items_of(document, [b""] * len(mentions), pipeline.names, ""))
+        return finish(pipeline.items(document))
 
     return of
 
 
 def clustered(*documents, mode=Mode.INDUCTIVE):
-    groups = finish(cluster([item for one in documents for item in one], CLASSIFIER, mode))
+    groups = finish(find_groups([item for one in documents for item in one], CLASSIFIER, mode))
     return {" ".join(sorted({item.document for item in g.items})): g.kb_id for g in groups}
 
 

@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from enlaza.collections.tables import Collection
+from enlaza.collections.tables import Tables
 from enlaza.errors import CollectionError, InvalidArgumentError, NotFoundError
-from enlaza.service.rpc.local import local_client
+from enlaza.library import Enlaza
 from enlaza.settings import Settings
 from enlaza_client import Document, wire
 from support import ENTITIES, compiled, entity, with_kb
@@ -58,7 +58,7 @@ def test_when_two_clusters_merge_the_reply_says_so_and_both_ids_resolve(local):
 def test_a_cluster_gets_a_kb_id_once_the_kb_has_grown(local, pipeline, tmp_path):
     old = add(local, **{f"a{n}": QUIROGA.format(n) for n in range(5)})[0]["a0"]
     grown = compiled(tmp_path / "kb", [*ENTITIES, entity("new", "PER", 0, "Marta Quiroga")])
-    later = local_client(with_kb(pipeline, grown), Settings(collections=tmp_path / "collections"))
+    later = Enlaza(with_kb(pipeline, grown), Settings(collections=tmp_path / "collections"))
     assert add(later, b=QUIROGA.format("June")) == ({"b": "new"}, {old: "new"})
     found = later.get_cluster("news", old)
     assert (found.id, found.mention_count) == ("new", 6)
@@ -115,13 +115,13 @@ def test_a_name_cannot_be_a_path(local, tmp_path, name):
 
 def test_a_full_disk_leaves_the_collection_as_it_was(local, monkeypatch):
     add(local, a=QUIROGA.format("May"))
-    before, start = [*local.list_clusters("news")], Collection.__init__
+    before, start = [*local.list_clusters("news")], Tables.__init__
 
     def on_a_full_disk(self, db):
         db.execute("PRAGMA max_page_count = 1")  # SQLite raises this to the present size.
         start(self, db)
 
-    monkeypatch.setattr(Collection, "__init__", on_a_full_disk)
+    monkeypatch.setattr(Tables, "__init__", on_a_full_disk)
     with pytest.raises(CollectionError, match="disk is full"):
         add(local, **{f"b{n}": QUIROGA.format(n) for n in range(60)})
     assert ([*local.list_clusters("news")], local.collections()) == (before, {"news": 1})

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from enlaza.library import Enlaza
 from enlaza.service.rpc import cluster_call, replies
-from enlaza.service.rpc.local import local_client
 from enlaza.settings import Limits, Settings
 from enlaza_client import Document
 
@@ -11,7 +11,7 @@ DOCUMENTS = [Document(str(n), "They flew from Madrid to Lima.") for n in range(3
 
 
 def local(pipeline, **limits):
-    return local_client(pipeline, Settings(limits=Limits(**limits)))
+    return Enlaza(pipeline, Settings(limits=Limits(**limits)))
 
 
 def test_a_fault_is_one_documents_error_and_quotes_nothing(pipeline, caplog):

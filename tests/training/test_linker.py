@@ -6,7 +6,7 @@ import pytest
 from enlaza.errors import ModelError
 from enlaza.link.features.featurizer import FeatureRows
 from enlaza.link.model import read_model
-from enlaza.link.ranking.rankers import Trees
+from enlaza.link.ranking.trees import Trees
 from enlaza.loading import load_pipeline
 from enlaza.settings import Settings
 from enlaza.training.linker.rankers import _complete

@@ -6,9 +6,9 @@ from enlaza.document import EntityType
 from enlaza.inference.marian import Marian
 from enlaza.inference.shipped import shipped
 from enlaza.kb.entity import Entity
+from enlaza.library import Enlaza
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin
-from enlaza.service.rpc.local import local_client
 from enlaza.settings import Settings
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.path import Translation
@@ -100,7 +100,7 @@ class Broken:
     ],
 )
 def test_a_broken_translator_costs_only_its_vote_and_the_reply_says_so(pipeline, answer):
-    client = local_client(replace(pipeline, translator=Broken(answer)), Settings())
+    client = Enlaza(replace(pipeline, translator=Broken(answer)), Settings())
     (result,) = client.link([Document("", "他住在北京。")], Options("always", explain=True))
     assert [(m.kb_id, [vote.path for vote in m.votes]) for m in result.mentions] == [
         ("Q956", ["native"])

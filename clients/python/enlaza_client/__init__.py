@@ -1,7 +1,7 @@
 """The Python client of Enlaza.
 
 with Client("localhost:50051") as client:
-    for result in client.link([Document("d1", "Angela Merkel visitó Pekín.")]):
+    for result in client.link(["Angela Merkel visitó Pekín."]):
         print([(mention.text, mention.kb_id) for mention in result.mentions])
 """
 

@@ -1,13 +1,13 @@
 """Linking a batch of documents and clustering the results."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from enlaza_client.calls import Input
 from enlaza_client.client import StubClient
-from enlaza_client.values import Clustering, ClusterMode, Document, Result
+from enlaza_client.inputs import Input
+from enlaza_client.values import ClusterMode, Document, Result
 
 log = logging.getLogger(__name__)
 
@@ -24,17 +24,23 @@ def with_clusters(
         (document if isinstance(document, Document) else Document(document.id, ""), result)
         for document, result in zip(documents, linked, strict=True)
     )
-    return with_cluster_ids(linked, client.cluster(pairs, collection=collection, mode=mode))
+    clustering = client.cluster(pairs, collection=collection, mode=mode)
+    accepted = [
+        Result(result.id, error=error) if error else result
+        for result, error in zip(linked, clustering.errors, strict=True)
+    ]
+    ids = {(m.document_id, m.index): one.id for one in clustering.clusters for m in one.members}
+    return with_cluster_ids(accepted, ids, clustering.id_changes)
 
 
-def with_cluster_ids(linked: Sequence[Result], clustering: Clustering) -> list[Result]:
-    for old, new in clustering.id_changes.items():
+def with_cluster_ids(
+    linked: Sequence[Result],
+    cluster_ids: Mapping[tuple[str, int], str],
+    id_changes: Mapping[str, str] | None = None,
+) -> list[Result]:
+    """`cluster_ids` are by a document's id and the mention's place in it."""
+    for old, new in (id_changes or {}).items():
         log.warning("The cluster %s is now %s. The old id still resolves.", old, new)
-    cluster_ids = {
-        (member.document_id, member.index): cluster.id
-        for cluster in clustering.clusters
-        for member in cluster.members
-    }
 
     def clustered(result: Result) -> Result:
         mentions = tuple(
@@ -43,7 +49,4 @@ def with_cluster_ids(linked: Sequence[Result], clustering: Clustering) -> list[R
         )
         return replace(result, mentions=mentions)
 
-    return [
-        Result(result.id, error=error) if error else clustered(result)
-        for result, error in zip(linked, clustering.errors, strict=True)
-    ]
+    return [*map(clustered, linked)]

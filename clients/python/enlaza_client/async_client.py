@@ -8,31 +8,36 @@ from typing import Any, Self
 import grpc
 
 from enlaza_client import wire
-from enlaza_client.calls import (
-    Call,
-    ClusterCall,
-    ClusterInput,
-    Input,
-    link_call,
-    opened,
-    recognize_call,
-)
+from enlaza_client.calls import Call, ClusterCall, ClusterInput, link_call, opened, recognize_call
 from enlaza_client.channels import Tls, connect
 from enlaza_client.client import DEFAULT_ADDRESS
+from enlaza_client.inputs import Given
 from enlaza_client.resending import AsyncUpload
 from enlaza_client.v1 import entity_service_pb2 as pb
-from enlaza_client.values import DEFAULTS, Cluster, Clustering, ClusterMode, Options, Result
+from enlaza_client.values import (
+    DEFAULTS,
+    Cluster,
+    Clustering,
+    ClusterMode,
+    Document,
+    Options,
+    Result,
+)
 
-Inputs = Iterable[Input] | AsyncIterable[Input]
+Inputs = Iterable[Given] | AsyncIterable[Given] | Document
 
 
 class AsyncClient:
     """`Client`'s methods. Documents can come from a plain or an async iterable."""
 
     def __init__(
-        self, address: str = DEFAULT_ADDRESS, tls: Tls | None = None, token: str | None = None
+        self,
+        address: str = DEFAULT_ADDRESS,
+        tls: Tls | None = None,
+        token: str | None = None,
+        timeout: float | None = None,
     ) -> None:
-        self._channel, self._stub = connect(grpc.aio, address, tls, token)
+        self._channel, self._stub = connect(grpc.aio, address, tls, token, timeout)
 
     def recognize(self, documents: Inputs) -> AsyncIterator[Result]:
         return _stream(self._stub.Recognize, recognize_call(), documents)
@@ -87,7 +92,7 @@ class AsyncClient:
         await self.close()
 
 
-async def _stream(rpc: Any, call: Call[Input, Any], documents: Inputs) -> AsyncIterator[Result]:
+async def _stream(rpc: Any, call: Call[Given, Any], documents: Inputs) -> AsyncIterator[Result]:
     with closing(AsyncUpload(call.async_requests(documents))) as upload:
         while True:
             try:

@@ -3,15 +3,16 @@
 A document that cannot be sent gets its error here, in its place among the server's replies.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeGuard, TypeVar
 
 import grpc
 from google.protobuf.message import Message
 
 from enlaza_client import wire
+from enlaza_client.inputs import Given, checked, id_of_text, several
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.values import (
     Cluster,
@@ -27,9 +28,7 @@ from enlaza_client.values import (
 Item = TypeVar("Item")
 Request = TypeVar("Request", bound=Message)
 
-Input = Document | Result
-"""A failed `Result`, such as a file reader gives for a bad line, is passed through."""
-ClusterInput = Document | tuple[Document, Result]
+ClusterInput = Document | str | tuple[Document | str, Result]
 
 
 class Call(Generic[Item, Request]):
@@ -48,22 +47,24 @@ class Call(Generic[Item, Request]):
     # gRPC would report an exception of the caller's iterable as a bare cancellation. These two end
     # the upload instead, so that `end` can raise it after the replies that are still owed.
 
-    def requests(self, items: Iterable[Item]) -> Iterator[Request]:
+    def requests(self, items: Iterable[Item] | Item) -> Iterator[Request]:
         try:
             yield from self._opening
-            for item in items:
+            for item in several(items):
                 yield from self._send(item)
             yield from self._closing
         except Exception as error:
             self._input_error = error
 
     async def async_requests(
-        self, items: Iterable[Item] | AsyncIterable[Item]
+        self, items: Iterable[Item] | AsyncIterable[Item] | Item
     ) -> AsyncIterator[Request]:
         try:
             for request in self._opening:
                 yield request
-            async for item in items if isinstance(items, AsyncIterable) else _as_async(items):
+            async for item in (
+                items if isinstance(items, AsyncIterable) else _as_async(several(items))
+            ):
                 for request in self._send(item):
                     yield request
             for request in self._closing:
@@ -92,25 +93,28 @@ class Call(Generic[Item, Request]):
         return [] if isinstance(prepared, Result) else [prepared]
 
 
-def recognize_call() -> Call[Input, pb.RecognizeRequest]:
+def recognize_call() -> Call[Given, pb.RecognizeRequest]:
     return Call(lambda item: _request(item, wire.recognize_request))
 
 
-def link_call(options: Options) -> Call[Input, pb.LinkRequest]:
+def link_call(options: Options) -> Call[Given, pb.LinkRequest]:
     return Call(lambda item: _request(item, lambda document: wire.link_request(options, document)))
 
 
 class ClusterCall(Call[ClusterInput, pb.ClusterRequest]):
     def __init__(self, options: Options, collection: str | None, mode: ClusterMode) -> None:
         def prepare(item: ClusterInput) -> pb.ClusterRequest | Result:
-            document, linked = item if isinstance(item, tuple) else (item, None)
+            document, linked = item if _is_linked(item) else (item, None)
             if linked and linked.error:
                 return linked
-            return _request(document, lambda _: wire.cluster_request(options, document, linked))
+            if isinstance(document, str):
+                document = self._with_own_id(document)
+            return _request(document, lambda one: wire.cluster_request(options, one, linked))
 
         start = wire.cluster_start(collection, mode)
         finish = pb.ClusterRequest(finish=pb.ClusterRequest.Finish())
         super().__init__(prepare, [pb.ClusterRequest(start=start)], [finish])
+        self._repeats: Counter[str] = Counter()
         self._changes: dict[str, str] = {}
         self._errors: list[Error | None] = []
         self._clusters: dict[str, Cluster] = {}
@@ -131,6 +135,15 @@ class ClusterCall(Call[ClusterInput, pb.ClusterRequest]):
         errors = [*self._errors, *(result.error for result in self.end())]
         return Clustering(list(self._clusters.values()), errors, self._changes)
 
+    def _with_own_id(self, text: str) -> Document:
+        """A text that is repeated is another document, so its id gets a number."""
+        self._repeats[id_ := id_of_text(text)] += 1
+        return Document(id_ if self._repeats[id_] == 1 else f"{id_}-{self._repeats[id_]}", text)
+
+
+def _is_linked(item: object) -> TypeGuard[tuple[Document | str, Result]]:
+    return isinstance(item, tuple) and len(item) == 2 and isinstance(item[1], Result)
+
 
 @contextmanager
 def opened(responses: Any, call: Call[Any, Any]) -> Iterator[Any]:
@@ -145,14 +158,14 @@ def opened(responses: Any, call: Call[Any, Any]) -> Iterator[Any]:
             responses.cancel()
 
 
-def _request(item: Input, build: Callable[[Document], Request]) -> Request | Result:
-    if isinstance(item, Result):
+def _request(given: object, build: Callable[[Document], Request]) -> Request | Result:
+    if isinstance(item := checked(given), Result):
         return item
     try:
         request = build(item)
     except UnicodeError:
         return invalid(item.id, "the document holds a lone surrogate, which is not valid Unicode")
-    except ValueError as error:
+    except (ValueError, TypeError, AttributeError) as error:  # Its mentions are malformed.
         return invalid(item.id, str(error))
     if (size := request.ByteSize()) > wire.MAX_REQUEST_BYTES:  # It would end the whole stream.
         message = f"the document takes {size:,} bytes, far over the server's limit; split it"

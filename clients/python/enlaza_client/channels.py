@@ -30,8 +30,14 @@ class Tls:
     key: Path | str | None = None
 
 
-def connect(module: Any, address: str, tls: Tls | None, token: str | None) -> tuple[Any, Any]:
+def connect(
+    module: Any, address: str, tls: Tls | None, token: str | None, timeout: float | None
+) -> tuple[Any, Any]:
     """A channel and its stub. `module` is `grpc` or `grpc.aio`."""
+    if timeout is not None and not timeout > 0:
+        raise ValueError(
+            f"the timeout is {timeout}, but must be some seconds, or None for no limit"
+        )
     if token and not tls and not _LOOPBACK.fullmatch(address):
         raise ValueError(f"the token would travel to {address} unencrypted; use TLS")
     if tls:
@@ -45,4 +51,6 @@ def connect(module: Any, address: str, tls: Tls | None, token: str | None) -> tu
         channel = module.insecure_channel(address, _OPTIONS)
     metadata = [("authorization", f"Bearer {token}")] if token else None
     rpcs = vars(EntityServiceStub(channel)).items()
-    return channel, SimpleNamespace(**{name: partial(rpc, metadata=metadata) for name, rpc in rpcs})
+    return channel, SimpleNamespace(
+        **{name: partial(rpc, metadata=metadata, timeout=timeout) for name, rpc in rpcs}
+    )

@@ -7,21 +7,24 @@ from typing import Any, Self
 import grpc
 
 from enlaza_client import wire
-from enlaza_client.calls import (
-    Call,
-    ClusterCall,
-    ClusterInput,
-    Input,
-    link_call,
-    opened,
-    recognize_call,
-)
+from enlaza_client.calls import Call, ClusterCall, ClusterInput, link_call, opened, recognize_call
 from enlaza_client.channels import Tls, connect
+from enlaza_client.inputs import Given
 from enlaza_client.resending import Upload
 from enlaza_client.v1 import entity_service_pb2 as pb
-from enlaza_client.values import DEFAULTS, Cluster, Clustering, ClusterMode, Options, Result
+from enlaza_client.values import (
+    DEFAULTS,
+    Cluster,
+    Clustering,
+    ClusterMode,
+    Document,
+    Options,
+    Result,
+)
 
 DEFAULT_ADDRESS = "localhost:50051"
+
+Documents = Iterable[Given] | Document
 
 
 class StubClient:
@@ -30,17 +33,17 @@ class StubClient:
     def __init__(self, stub: Any) -> None:
         self._stub = stub
 
-    def recognize(self, documents: Iterable[Input]) -> Iterator[Result]:
+    def recognize(self, documents: Documents) -> Iterator[Result]:
         """Yield each document's mentions, in order, as they arrive."""
         return self._stream(self._stub.Recognize, recognize_call(), documents)
 
-    def link(self, documents: Iterable[Input], options: Options = DEFAULTS) -> Iterator[Result]:
+    def link(self, documents: Documents, options: Options = DEFAULTS) -> Iterator[Result]:
         """Yield each document's linked mentions, in order, as they arrive."""
         return self._stream(self._stub.Link, link_call(options), documents)
 
     def cluster(
         self,
-        documents: Iterable[ClusterInput],
+        documents: Iterable[ClusterInput] | Document,
         options: Options = DEFAULTS,
         collection: str | None = None,
         mode: ClusterMode = "inductive",
@@ -82,8 +85,17 @@ class StubClient:
     def delete_collection(self, collection: str) -> None:
         self._stub.DeleteCollection(pb.DeleteCollectionRequest(collection=collection))
 
+    def close(self) -> None:
+        """Free what the client holds."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     @staticmethod
-    def _stream(rpc: Any, call: Call[Input, Any], documents: Iterable[Input]) -> Iterator[Result]:
+    def _stream(rpc: Any, call: Call[Given, Any], documents: Documents) -> Iterator[Result]:
         upload = Upload(call.requests(documents))
         while True:
             try:
@@ -101,19 +113,18 @@ class StubClient:
 
 class Client(StubClient):
     def __init__(
-        self, address: str = DEFAULT_ADDRESS, tls: Tls | None = None, token: str | None = None
+        self,
+        address: str = DEFAULT_ADDRESS,
+        tls: Tls | None = None,
+        token: str | None = None,
+        timeout: float | None = None,
     ) -> None:
-        self._channel, stub = connect(grpc, address, tls, token)
+        """A call that takes longer than `timeout` seconds fails with DEADLINE_EXCEEDED."""
+        self._channel, stub = connect(grpc, address, tls, token, timeout)
         super().__init__(stub)
 
     def close(self) -> None:
         self._channel.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 def _pages(rpc: Any, request: Any) -> Iterator[Any]:

@@ -130,7 +130,7 @@ def read_result(response: pb.RecognizeResponse | pb.LinkResponse) -> Result:
     return Result(
         id=response.document_id,
         lang=annotation.language_code,
-        mentions=tuple(map(_mention, annotation.mentions)),
+        mentions=tuple(map(read_mention, annotation.mentions)),
         kb_fingerprint=annotation.kb_fingerprint,
         warnings=tuple(annotation.warnings),
     )
@@ -147,7 +147,7 @@ def read_collections(response: pb.ListCollectionsResponse) -> dict[str, int]:
 def read_cluster(*parts: pb.EntityCluster) -> Cluster:
     last = parts[-1]
     members = [
-        Member(member.document_id, member.mention_index, _mention(member.mention, last.id))
+        Member(member.document_id, member.mention_index, read_mention(member.mention, last.id))
         for part in parts
         for member in part.members
     ]
@@ -163,7 +163,7 @@ def read_cluster(*parts: pb.EntityCluster) -> Cluster:
     )
 
 
-def _mention(mention: pb.Mention, cluster_id: str | None = None) -> Mention:
+def read_mention(mention: pb.Mention, cluster_id: str | None = None) -> Mention:
     link = mention.link
     return Mention(
         start=mention.start,

@@ -10,12 +10,10 @@ from typing import Annotated, BinaryIO
 import typer
 
 from enlaza.cli.options import connect, pipeline_options
-from enlaza.collections.storage import check_name
 from enlaza.progress import track
 from enlaza.settings import Settings
-from enlaza_client import Document, Options, Result, wire
+from enlaza_client import Document, Options, Result
 from enlaza_client.annotate import with_clusters
-from enlaza_client.calls import Input
 from enlaza_client.client import StubClient
 from enlaza_client.commands import (
     Clustering,
@@ -28,6 +26,7 @@ from enlaza_client.commands import (
 )
 from enlaza_client.formats.documents import read_documents
 from enlaza_client.formats.results import Format, write_results
+from enlaza_client.inputs import Input
 from enlaza_client.values import ClusterMode
 
 _BY_SUFFIX: dict[str, Format] = {
@@ -114,8 +113,8 @@ def annotate(
         if ray:
             from enlaza.cli.distributed import annotate_on_ray
 
-            start = wire.cluster_start(collection, clustering) if cluster else None
-            results = annotate_on_ray(ray, documents, options, start, settings, Path(f"{out}.work"))
+            mode, work = clustering if cluster else None, Path(f"{out}.work")
+            results = annotate_on_ray(ray, documents, options, mode, collection, settings, work)
             annotated = ((result, result) for result in results)
         elif cluster:
             client = stack.enter_context(connect(remote, settings))
@@ -149,7 +148,9 @@ def _clustered(
     mode: ClusterMode,
 ) -> Iterator[tuple[Input, Result]]:
     if collection:
-        check_name(collection)
+        from enlaza.collections.storage import check_name
+
+        check_name(collection)  # Before the time that linking takes.
     kept = list(documents)
     linked = list(track(client.link(kept, options), "Linking", "documents", len(kept)))
     return zip(kept, with_clusters(client, kept, linked, collection, mode), strict=True)

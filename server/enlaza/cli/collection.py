@@ -121,14 +121,12 @@ def delete(collection: Name, remote: Remote, settings: Settings) -> None:
 
 
 def _without_a_pipeline(settings: Settings) -> StubClient:
-    from enlaza.collections.storage import Store
+    from enlaza.collections.collection import Collections
     from enlaza.loading import open_kb
-    from enlaza.service.rpc.collection_calls import Collections
-    from enlaza.service.rpc.local import collections_client
+    from enlaza.service.rpc.local import CollectionsStub
 
-    return collections_client(
-        Collections(Store(settings.collections), cache(lambda: open_kb(settings)))
-    )
+    kb = cache(lambda: open_kb(settings))
+    return StubClient(CollectionsStub(Collections(settings.collections), kb))
 
 
 def _record(collection: str, cluster: Cluster) -> object:

@@ -1,4 +1,4 @@
-"""`enlaza annotate --ray`: the same handlers on Ray Data, and clustering once at the end."""
+"""`enlaza annotate --ray`: the pipeline on Ray Data, and clustering once at the end."""
 
 import hashlib
 import logging
@@ -11,22 +11,25 @@ from typing import Any
 
 import msgspec
 
-from enlaza.errors import ServerError
+from enlaza.cluster.batch import Batch
+from enlaza.cluster.clusterer import Mode
+from enlaza.cluster.items import Item
+from enlaza.collections.collection import Collections
+from enlaza.errors import DocumentError, ServerError
+from enlaza.library import Enlaza
 from enlaza.loading import load_pipeline
-from enlaza.pipeline import Pipeline
-from enlaza.service.rpc.cluster_call import ClusterCall, Clustering
-from enlaza.service.rpc.handlers import Handlers, Prepared
-from enlaza.service.rpc.local import local_client
+from enlaza.pipeline import Pipeline, cluster_items
+from enlaza.results import linked_document
 from enlaza.settings import Settings
 from enlaza.steps import finish
-from enlaza_client import Document, Options, Result, values, wire
+from enlaza_client import Document, Error, Options, Result
 from enlaza_client.annotate import with_cluster_ids
-from enlaza_client.calls import Input
-from enlaza_client.v1 import entity_service_pb2 as pb
+from enlaza_client.inputs import Input
+from enlaza_client.values import ClusterMode
 
 log = logging.getLogger(__name__)
 
-Done = list[tuple[Result, Prepared | None]]
+Done = list[tuple[Result, list[Item]]]
 """A shard's results, each with what clustering needs of its document."""
 
 _SHARD_CHARACTERS = 100_000
@@ -44,10 +47,9 @@ class _Linker:
     """One Ray actor."""
 
     def __init__(self, settings: Settings) -> None:
-        pipeline = load_pipeline(settings)
-        self._version = _version(pipeline, settings)
-        self._client = local_client(pipeline, settings)
-        self._handlers = Handlers(lambda: pipeline, settings.limits)
+        self._pipeline = load_pipeline(settings)
+        self._version = _version(self._pipeline, settings)
+        self._client = Enlaza(self._pipeline, settings)
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
         shard = msgspec.msgpack.decode(row["shard"], type=_Shard)
@@ -58,11 +60,10 @@ class _Linker:
         for (document, _), result in zip(
             shard.inputs, self._client.link(filter(None, inputs), shard.options), strict=True
         ):
-            prepared = None
+            items = []
             if shard.cluster and document and not result.error:
-                request = wire.cluster_request(shard.options, document, result)
-                prepared = finish(self._handlers.prepare(request.input.SerializeToString()))
-            done.append((result, prepared))
+                items = finish(self._pipeline.items(linked_document(document.text, result)))
+            done.append((result, items))
         return {"name": row["name"], "done": msgspec.msgpack.encode(done)}
 
 
@@ -70,27 +71,26 @@ def annotate_on_ray(
     address: str,
     documents: Iterable[Input],
     options: Options,
-    start: pb.ClusterRequest.Start | None,
+    mode: ClusterMode | None,
+    collection: str | None,
     settings: Settings,
     work: Path,
 ) -> Iterator[Result]:
-    """`start` is None for no clustering. Each finished shard is kept in `work`, for a rerun."""
+    """`mode` is None for no clustering. Each finished shard is kept in `work`, for a rerun."""
     settings = replace(
         settings,
         kb=settings.kb and settings.kb.resolve(),
         linker=settings.linker and settings.linker.resolve(),
     )
     pipeline = load_pipeline(settings)
-    call = ClusterCall(Clustering.of(settings, lambda: pipeline.linker.kb))
-    if start is not None:
-        call.start(start, is_first=True)
+    stored = Collections(settings.collections)[collection] if collection else None
     work.mkdir(parents=True, exist_ok=True)
     paths: list[Path] = []
 
     def unfinished() -> Iterator[dict[str, Any]]:
         made_by = _version(pipeline, settings)
         for inputs in _shards(documents):
-            shard = msgspec.msgpack.encode(_Shard(inputs, options, start is not None, made_by))
+            shard = msgspec.msgpack.encode(_Shard(inputs, options, bool(mode), made_by))
             paths.append(work / f"{hashlib.sha256(shard).hexdigest()[:32]}.shard")
             if not paths[-1].exists():
                 yield {"name": paths[-1].name, "shard": shard}
@@ -100,7 +100,16 @@ def annotate_on_ray(
     for stale in {*work.glob("*.shard")} - {*paths}:
         stale.unlink()
     done = (pair for path in paths for pair in msgspec.msgpack.decode(path.read_bytes(), type=Done))
-    return _clustered(call, done) if start is not None else (result for result, _ in done)
+    if not mode:
+        return (result for result, _ in done)
+    batch = Batch(settings.limits.cluster_mentions)
+    results = [_accepted(batch, *pair) for pair in done]
+    steps = cluster_items(
+        batch.documents, pipeline.classifier, pipeline.linker.kb, Mode(mode), stored
+    )
+    found = finish(steps)
+    ids = {(m.document_id, m.place): one.id for one in found.clusters for m in one.members}
+    return iter(with_cluster_ids(results, ids, found.id_changes))
 
 
 def _run(address: str, rows: Iterator[dict[str, Any]], settings: Settings, work: Path) -> int:
@@ -143,20 +152,14 @@ def _shards(documents: Iterable[Input]) -> Iterator[list[tuple[Document | None, 
         yield shard
 
 
-def _clustered(
-    call: ClusterCall, done: Iterable[tuple[Result, Prepared | None]]
-) -> Iterator[Result]:
-    results, errors = [], []
-    for result, prepared in done:
-        status = call.accept(prepared).status if prepared else None
-        results.append(result)
-        errors.append(
-            wire.read_error(status.error) if status and status.HasField("error") else result.error
-        )
-    chunks: Sequence[pb.ClusterChunk] = [response.chunk for response in finish(call.finish())]
-    clusters = [wire.read_cluster(part) for chunk in chunks for part in chunk.clusters]
-    changes = {change.old_id: change.new_id for chunk in chunks for change in chunk.id_changes}
-    return iter(with_cluster_ids(results, values.Clustering(clusters, errors, changes)))
+def _accepted(batch: Batch, result: Result, items: Sequence[Item]) -> Result:
+    """The result, or an error in its place if the batch refuses it."""
+    try:
+        if not result.error:
+            batch.add(result.id, items)
+    except DocumentError as error:
+        return Result(result.id, error=Error(error.code, str(error)))
+    return result
 
 
 def _version(pipeline: Pipeline, settings: Settings) -> str:

@@ -2,14 +2,20 @@
 
 import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from enlaza.settings import Device, NominalMethod, RankerName, RecognizerName, Settings
+from enlaza.settings import (
+    Device,
+    NominalMethod,
+    RankerName,
+    RecognizerName,
+    Settings,
+    settings_from,
+)
 from enlaza_client.client import StubClient
 from enlaza_client.commands import Remote
 
@@ -42,8 +48,7 @@ Collections = Annotated[
 def storage_options(
     kb: Kb = None, cache: Cache = None, collections: Collections = None
 ) -> Settings:
-    usual = Settings(kb=kb)
-    return replace(usual, cache=cache or usual.cache, collections=collections or usual.collections)
+    return settings_from(kb=kb, cache=cache, collections=collections)
 
 
 def kb_options(kb: Kb = None, cache: Cache = None) -> Settings:
@@ -86,17 +91,7 @@ def pipeline_options(
     cache: Cache = None,
     base_model: BaseModel = None,
 ) -> Settings:
-    return replace(
-        storage_options(kb, cache, collections),
-        recognizer=recognizer,
-        linker=linker,
-        ranker=ranker,
-        nominals=nominals,
-        without=tuple(name for names in without or () for name in names.split(",")),
-        translators=tuple(translator or ()),
-        device=device,
-        base_model=base_model,
-    )
+    return settings_from(**locals())
 
 
 def _refuse_local_options(settings: Settings) -> None:
@@ -111,18 +106,16 @@ def _refuse_local_options(settings: Settings) -> None:
 
 
 def _with_a_pipeline(settings: Settings) -> StubClient:
-    from enlaza.loading import load_pipeline
-    from enlaza.service.rpc.local import local_client
+    from enlaza.library import Enlaza
 
-    # One document runs at a time, so its matrix products get all the cores.
-    return local_client(load_pipeline(replace(settings, threads=settings.workers)), settings)
+    return Enlaza.load(settings)
 
 
 def connect(
     remote: Remote, settings: Settings, local: Callable[[Settings], StubClient] = _with_a_pipeline
 ) -> AbstractContextManager[StubClient]:
-    """A client of the server, if there is one, or else of the service in this process."""
+    """A client of the server, if there is one, or else the library."""
     if not remote.address:
-        return nullcontext(local(settings))
+        return local(settings)
     _refuse_local_options(settings)
     return remote.client()

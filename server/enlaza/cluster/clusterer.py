@@ -19,7 +19,7 @@ _NAMES_CHECKED = 8
 _NIL_VOTE = 0.4
 """A NIL often means only that the KB lacks that name of the entity, so a link outvotes one."""
 _OUTDATED_NIL_VOTES = 0.7
-"""All NILs from another KB together: a sure link outvotes them, since the KB may have grown."""
+"""The joint weight of all votes cast with an older KB. A sure link outvotes them."""
 
 
 class Mode(StrEnum):
@@ -43,7 +43,7 @@ class Group:
     items: list[Item] = field(default_factory=list)
     stored: list[Stored] = field(default_factory=list)
     kb_id: str | None = None
-    """Until the vote, only an id that it is sure of."""
+    """Before the vote, it is set only if a member's link is sure."""
     names: dict[str, Item] = field(default_factory=dict)
     """An item for each name key."""
 
@@ -54,13 +54,13 @@ class Group:
         self.names.update(other.names)
 
 
-def cluster(
+def find_groups(
     items: Iterable[Item],
     classifier: PairClassifier,
     mode: Mode = Mode.INDUCTIVE,
     stored: Sequence[Stored] = (),
 ) -> Steps[list[Group]]:
-    """The groups that hold any of `items`, whatever order those came in."""
+    """The groups that hold any of `items`. The order of the items does not matter."""
     new = sorted(items, key=lambda item: (item.key, item.digest))
     fixed: list[Group] = []
     if mode is Mode.DEDUCTIVE:
@@ -71,7 +71,7 @@ def cluster(
     forest = _Forest(stored)
     for number, named in enumerate(_by_name(relinked(new), stored)):
         for part in (yield from split_namesakes(named, classifier)):
-            forest.plant(part)
+            forest.add(part)
         if not number % _NAMES_A_STEP:
             yield
     for one, other in (yield from find_synonyms(forest.parts, classifier)):
@@ -100,12 +100,12 @@ class _Forest:
     def __init__(self, stored: Sequence[Stored]) -> None:
         self.parts: list[Part] = []
         self._groups: list[Group] = []
-        """Each part's, or the one that it has since been absorbed by."""
+        """The group that each part started in. `_root` gives the one that it is in now."""
         self._absorbed: dict[Group, Group] = {}
         self._stored = {one.number: Group(stored=[one], kb_id=one.kb_id) for one in stored}
         self._owners = {id(item): one.number for one in stored for item in one.items}
 
-    def plant(self, part: Part) -> None:
+    def add(self, part: Part) -> None:
         new = [item for item in part if id(item) not in self._owners]
         sure = Counter(item.sure_id for item in new if item.sure_id)
         group = Group(

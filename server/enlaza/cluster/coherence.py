@@ -1,4 +1,4 @@
-"""Relinking by the company that a name keeps across documents (Mendes et al. 2017, equation 3)."""
+"""Relinking by the entities that a name occurs with elsewhere (Mendes et al. 2017, equation 3)."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from msgspec import structs
 
 from enlaza.cluster.items import Item
 
-_COMPANY = 32
+_NEIGHBOURS = 32
 _READINGS = 5
 _LEAST_SHARED = 2
 
@@ -22,21 +22,21 @@ def relinked(items: Sequence[Item]) -> list[Item]:
     for item in items:
         if item.kb_id and item.words:
             readings[item.key][item.kb_id] += 1
-            if len(in_document[item.document]) < _COMPANY:
+            if len(in_document[item.document]) < _NEIGHBOURS:
                 in_document[item.document][item.kb_id] = None
 
-    def company(item: Item) -> set[str]:
+    def neighbours(item: Item) -> set[str]:
         return in_document[item.document].keys() - {item.kb_id}
 
     disputed = [at for at, item in enumerate(items) if item.kb_id and len(readings[item.key]) > 1]
-    kept_with: defaultdict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
+    seen_with: defaultdict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
     for at in disputed:
-        kept_with[items[at].key, items[at].kb_id].update(company(items[at]))
+        seen_with[items[at].key, items[at].kb_id].update(neighbours(items[at]))
     usual = {key: [id_ for id_, _ in ids.most_common(_READINGS)] for key, ids in readings.items()}
 
     def jaccard(item: Item, kb_id: str | None) -> float:
         """Its own document does not count for its own link."""
-        ours, theirs, own = company(item), kept_with[item.key, kb_id], kb_id == item.kb_id
+        ours, theirs, own = neighbours(item), seen_with[item.key, kb_id], kb_id == item.kb_id
         shared = sum(theirs[other] > own for other in ours)
         only_ours = len(ours) - shared
         union = len(theirs) + (0 if own else only_ours)

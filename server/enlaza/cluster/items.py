@@ -8,7 +8,7 @@ import regex
 
 from enlaza.cluster.bags import Bag, bag_of
 from enlaza.coreference.chains import Chain, find_chains
-from enlaza.document import Document, EntityType, Kind, Language, Link, Mention
+from enlaza.document import Document, EntityType, Kind, Language, Link, Member, Mention
 from enlaza.kb.entity import without_qualifier
 from enlaza.languages import RULES
 from enlaza.link.query import Origin
@@ -18,6 +18,7 @@ from enlaza.names.script import has_han
 from enlaza.names.sounds import sound
 from enlaza.names.variants import without_generic_words, without_titles
 from enlaza.steps import Steps, chunks
+from enlaza.text.offsets import Offsets
 from enlaza.text.terms import terms
 from enlaza.translate.names import NameTranslator
 
@@ -39,8 +40,8 @@ class Item(msgspec.Struct, frozen=True, gc=False):
     document: str
     digest: int
     """A hash of its place in its document, which also gives items an order."""
-    members: tuple[tuple[int, bytes], ...]
-    """The place of each mention among the document's, and the mention as the caller packed it."""
+    members: tuple[Member, ...]
+    """Empty in an item that a collection has recalled, since clustering does not read them."""
     lang: Language
     name: str
     words: str
@@ -59,7 +60,7 @@ class Item(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def key(self) -> str:
-        """What the first stage groups by. "The company" here says nothing about that elsewhere."""
+        """What the first stage groups by. A nominal has a key of its own, so it stays alone."""
         return self.words.replace(" ", "") or f"\0{self.digest}"
 
     @property
@@ -72,8 +73,9 @@ class Item(msgspec.Struct, frozen=True, gc=False):
 
 
 def items_of(
-    document: Document, packed: Sequence[bytes], translator: NameTranslator, kb_version: str
+    document: Document, translator: NameTranslator, kb_version: str, offsets: Offsets | None = None
 ) -> Steps[list[Item]]:
+    """With `offsets`, the members count in its unit, and otherwise in code points."""
     chains = find_chains(document)
     links = [_link_of(document, chain) for chain in chains]
     english: list[tuple[tuple[str, float], ...]] = []
@@ -94,7 +96,7 @@ def items_of(
         return Item(
             document.id,
             int.from_bytes(hashlib.blake2b(seed + place, digest_size=8).digest()) >> 1,
-            tuple((at, packed[at]) for at in sorted(mentions)),
+            tuple(_member(document, at, offsets) for at in sorted(mentions)),
             document.lang,
             name,
             kb_id=link.kb_id if link else None,
@@ -143,6 +145,12 @@ def entity_tokens(
             rarity = 6.5 - min(zipf_frequency(word, Language.EN) for word in words)
             key = "".join(words)
             yield sound(key) if len(key) > 4 else key, max(rarity, 0.5)
+
+
+def _member(document: Document, place: int, offsets: Offsets | None) -> Member:
+    m = document.mentions[place]
+    start, end = map(offsets.to_units, (m.start, m.end)) if offsets else (m.start, m.end)
+    return Member(document.id, place, start, end, m.text, m.type, m.kind, m.link)
 
 
 def _link_of(document: Document, chain: Chain) -> Link | None:

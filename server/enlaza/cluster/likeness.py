@@ -31,8 +31,8 @@ class Likeness(NamedTuple):
 SAME_NAME = Likeness()
 
 
-def blocking_keys(item: Item) -> set[str]:
-    """Only items that share one of these are compared."""
+def name_keys(item: Item) -> set[str]:
+    """Blocking keys for synonyms: only items that share one are compared."""
     keys = {sound(item.key)} if _is_transliterated(item) else set()
     for words, _ in _names(item):
         keys.update(sound("".join(form)) for form in (words, *_short_forms(words, item)))

@@ -16,25 +16,25 @@ Part = list[Item]
 _AT_ONCE = 128
 _RECALLED = 24
 _EXEMPLARS = 5
-_CLUES = 6
-_PARTS_A_CLUE = 3
+_KEYS_A_BAG = 6
+_PARTS_A_KEY = 3
 
 
 def split_namesakes(parts: Sequence[Part], classifier: PairClassifier) -> Steps[list[Part]]:
     """Cluster parts that are themselves never split.
 
     Average link takes time with the square of their number. So a large group goes in batches,
-    each with those of the clusters so far that it has the most clues in common with.
+    each with those of the clusters so far that it has the most blocking keys in common with.
     """
     if len(parts) <= _AT_ONCE:
         return [
             [item for at in same for item in parts[at]] for same in _agglomerate(parts, classifier)
         ]
     clusters: dict[int, Part] = {}
-    by_clue: defaultdict[int, list[int]] = defaultdict(list)
+    by_key: defaultdict[int, list[int]] = defaultdict(list)
     for numbers in chunks(range(len(parts)), _AT_ONCE):
         hits = Counter(
-            at for new in numbers for clue in clues(parts[new][0]) for at in by_clue[clue]
+            at for new in numbers for key in context_keys(parts[new][0]) for at in by_key[key]
         )
         recalled = [at for at, _ in hits.most_common() if at in clusters][:_RECALLED]
         clusters.update({at: list(parts[at]) for at in numbers})
@@ -43,19 +43,19 @@ def split_namesakes(parts: Sequence[Part], classifier: PairClassifier) -> Steps[
             largest, *rest = sorted((batch[at] for at in same), key=lambda at: -len(clusters[at]))
             for at in rest:
                 clusters[largest] += clusters.pop(at)
-            for clue in {clue for item in exemplars(clusters[largest]) for clue in clues(item)}:
-                known = [at for at in by_clue[clue] if at in clusters and at != largest]
+            for key in {key for item in exemplars(clusters[largest]) for key in context_keys(item)}:
+                known = [at for at in by_key[key] if at in clusters and at != largest]
                 known.sort(key=lambda at: -len(clusters[at]))
-                by_clue[clue] = [largest, *known[: _PARTS_A_CLUE - 1]]
+                by_key[key] = [largest, *known[: _PARTS_A_KEY - 1]]
         yield
     return list(clusters.values())
 
 
-def clues(item: Item) -> Iterator[int]:
-    """What an item is likely to share with its cluster. 0 stands for the name itself."""
+def context_keys(item: Item) -> Iterator[int]:
+    """Blocking keys among namesakes: an item's heaviest terms and entities, and 0 for all."""
     yield 0
     for bag in (item.terms, item.entities):
-        yield from heaviest_terms(bag, _CLUES)
+        yield from heaviest_terms(bag, _KEYS_A_BAG)
 
 
 def exemplars(part: Part) -> Part:

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from enlaza.cluster.clusterer import Group
 from enlaza.cluster.items import Item
-from enlaza.collections.tables import Collection, Row
 from enlaza.document import Cluster, Language, Member, voted_type
 from enlaza.kb.index import KnowledgeBase
 
@@ -18,17 +18,13 @@ def nil_id(items: Iterable[Item]) -> str:
 
 
 def members_of(items: Iterable[Item]) -> tuple[Member, ...]:
-    return tuple(
-        sorted(Member(item.document, *member) for item in items for member in item.members)
-    )
+    members = (member for item in items for member in item.members)
+    return tuple(sorted(members, key=lambda member: (member.document_id, member.place)))
 
 
-def stored_cluster(
-    collection: Collection, row: Row, members: Sequence[Member], kb: KnowledgeBase
-) -> Cluster:
-    """Its oldest items name it, so that a large one costs no more and its names settle."""
-    items = [*collection.items(row.number, 0, _NAMING_ITEMS).values()]
-    return named_cluster(row.id, items, members, row.size, kb)
+def named_group(group: Group, kb: KnowledgeBase) -> Cluster:
+    members = members_of(group.items)
+    return named_cluster(group.kb_id or nil_id(group.items), group.items, members, len(members), kb)
 
 
 def named_cluster(

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from enlaza.cluster.items import Item
-from enlaza.cluster.likeness import Likeness, blocking_keys, likeness
+from enlaza.cluster.likeness import Likeness, likeness, name_keys
 from enlaza.cluster.namesakes import Part, exemplars
 from enlaza.cluster.pairs import PairClassifier
 from enlaza.steps import Steps, chunks
 
 _RIVALS = 8
-"""A cluster is compared with the largest so many under each of its keys, and the last two."""
+"""Under each of its keys, a cluster is compared with the 8 largest clusters, and the last two."""
 _EXEMPLARS = 3
 _PAIRS_AT_ONCE = 24
 _PARTS_A_STEP = 200
@@ -63,7 +63,7 @@ def close_pairs(parts: Sequence[Part]) -> Steps[list[tuple[int, int, Likeness]]]
 
 def _rivals(at: int, item: Item, blocks: defaultdict[str, list[int]]) -> Iterator[int]:
     """The earlier parts to compare this one with. It then joins their blocks."""
-    for key in sorted(blocking_keys(item)):
+    for key in sorted(name_keys(item)):
         yield from blocks[key][:_RIVALS]
         yield from blocks[key][-2:]
         blocks[key].append(at)

@@ -3,21 +3,27 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import astuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import structs
 
 from enlaza.cluster.items import Item
-from enlaza.cluster.likeness import blocking_keys
-from enlaza.cluster.namesakes import clues
+from enlaza.cluster.likeness import name_keys
+from enlaza.cluster.namesakes import context_keys
+from enlaza.document import Link, Member, Route
 from enlaza.kb.tables import key_of
 
 _ITEMS = """
 SELECT items.number, cluster, body, documents.id, terms, entities
 FROM items JOIN documents ON documents.number = document
 """
-_BY_NAME, _BY_CLUE = 16, 4
+_MEMBERS = """
+SELECT id, place, start_offset, end_offset, text, type, kind, kb_id, label, url, confidence, path
+FROM mentions JOIN items ON items.number = item JOIN documents ON documents.number = document
+"""
+_BY_NAME, _BY_OTHER_KEY = 16, 4
 _decode = msgspec.msgpack.Decoder(Item).decode
 
 
@@ -32,11 +38,11 @@ class Row(NamedTuple):
         return None if self.id.startswith("NIL") else self.id
 
 
-def name_clue(key: str, clue: object = 0) -> int:
-    return key_of(f"{key}\0{clue}") >> 1
+def _hashed(name: str, key: object = 0) -> int:
+    return key_of(f"{name}\0{key}") >> 1
 
 
-class Collection:
+class Tables:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
@@ -59,14 +65,14 @@ class Collection:
 
     def rows(self, after: int, limit: int, nil_only: bool, key: str | None) -> list[Row]:
         """The clusters in order of age. With a name key, those that have an item of that name."""
-        named = "SELECT cluster FROM clues JOIN items ON number = item WHERE clue = :clue"
+        named = "SELECT cluster FROM blocking_keys JOIN items ON number = item WHERE key = :key"
         query = (
             "SELECT number, id, size FROM clusters WHERE number > :after AND size > 0 "
             + "AND id GLOB 'NIL*' " * nil_only
             + f"AND number IN ({named}) " * (key is not None)
             + "ORDER BY number LIMIT :limit"
         )
-        values = {"after": after, "limit": limit, "clue": name_clue(key or "")}
+        values = {"after": after, "limit": limit, "key": _hashed(key or "")}
         return [Row(*row) for row in self._db.execute(query, values)]
 
     def items(self, cluster: int, after: int, limit: int) -> dict[int, Item]:
@@ -74,15 +80,20 @@ class Collection:
         query = f"{_ITEMS} WHERE cluster = ? AND items.number > ? ORDER BY items.number LIMIT ?"
         return {number: item for number, _, item in self._read(query, cluster, after, limit)}
 
+    def members(self, items: Sequence[int]) -> list[Member]:
+        """The mentions of the items with these numbers, in the order of their documents' ids."""
+        query = f"{_MEMBERS} WHERE item IN ({', '.join('?' * len(items))}) ORDER BY 1, 2"
+        return [_member(*row) for row in self._db.execute(query, items)]
+
     def recall(self, items: Iterable[Item], seen: set[int]) -> Iterator[tuple[int, int, Item]]:
-        """The latest stored items that share a clue with these: number, cluster and item."""
-        latest = "SELECT item FROM clues WHERE clue = ? ORDER BY item DESC LIMIT ?"
+        """The latest items that share a blocking key with these: number, cluster and item."""
+        latest = "SELECT item FROM blocking_keys WHERE key = ? ORDER BY item DESC LIMIT ?"
         for item in items:
-            for clue in _clues(item):
-                if clue not in seen:
-                    seen.add(clue)
-                    limit = _BY_NAME if clue == name_clue(item.key) else _BY_CLUE
-                    yield from self._read(f"{_ITEMS} WHERE items.number IN ({latest})", clue, limit)
+            for key in _blocking_keys(item):
+                if key not in seen:
+                    seen.add(key)
+                    limit = _BY_NAME if key == _hashed(item.key) else _BY_OTHER_KEY
+                    yield from self._read(f"{_ITEMS} WHERE items.number IN ({latest})", key, limit)
 
     def items_in(self, document_id: str) -> Iterator[tuple[int, int, Item]]:
         return self._read(f"{_ITEMS} WHERE documents.id = ?", document_id)
@@ -106,13 +117,16 @@ class Collection:
         return self._db.execute(query, [document_id, *bags]).lastrowid or 0
 
     def add_item(self, item: Item, document: int, cluster: int) -> None:
-        body = msgspec.msgpack.encode(structs.replace(item, document="", terms=b"", entities=b""))
+        own = structs.replace(item, document="", members=(), terms=b"", entities=b"")
+        body = msgspec.msgpack.encode(own)
         number = self._db.execute(
             "INSERT INTO items (document, cluster, size, body) VALUES (?, ?, ?, ?)",
             [document, cluster, len(item.members), body],
         ).lastrowid
-        rows = [(clue, number) for clue in _clues(item)]
-        self._db.executemany("INSERT INTO clues VALUES (?, ?)", rows)
+        mentions = [(number, m.place, *_columns(m)) for m in item.members]
+        self._db.executemany(f"INSERT INTO mentions VALUES ({', '.join('?' * 12)})", mentions)
+        rows = [(key, number) for key in _blocking_keys(item)]
+        self._db.executemany("INSERT INTO blocking_keys VALUES (?, ?)", rows)
         query = "UPDATE clusters SET size = size + ? WHERE number = ?"
         self._db.execute(query, [len(item.members), cluster])
 
@@ -143,8 +157,19 @@ class Collection:
             yield number, cluster, item
 
 
-def _clues(item: Item) -> list[int]:
+def _columns(member: Member) -> tuple[object, ...]:
+    link = astuple(member.link) if member.link else (None,) * 5
+    return member.start, member.end, member.text, member.type, member.kind, *link
+
+
+def _member(*row: Any) -> Member:
+    *own, kb_id, label, url, confidence, path = row
+    link = Link(kb_id, label or "", url, confidence, Route(path)) if kb_id else None
+    return msgspec.convert([*own, link], Member)
+
+
+def _blocking_keys(item: Item) -> list[int]:
     if not item.words:
         return []
-    found = [name_clue(item.key, clue) for clue in ([0] if item.sure_id else clues(item))]
-    return [*dict.fromkeys([*found, *(name_clue("", key) for key in sorted(blocking_keys(item)))])]
+    found = [_hashed(item.key, key) for key in ([0] if item.sure_id else context_keys(item))]
+    return [*dict.fromkeys([*found, *(_hashed("", key) for key in sorted(name_keys(item)))])]

@@ -3,19 +3,17 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from enlaza.document import Language, Link, Route, ScoredCandidate, Vote
 from enlaza.inference.numeric import Array
 from enlaza.kb.index import KnowledgeBase
 from enlaza.link.features.definitions import FEATURE_NAMES
 from enlaza.link.features.featurizer import FeatureRows, Featurizer
+from enlaza.link.features.vectors import Vectorizer
 from enlaza.link.model import LinkerModel
 from enlaza.link.nil import NIL_FEATURE_NAMES, NilClassifier, top_candidates
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Query
-from enlaza.link.ranking.rankers import Ranker
-from enlaza.link.ranking.vectors import Vectorizer
+from enlaza.link.ranking.ranker import ranked
 from enlaza.link.repair import respellings
 from enlaza.steps import Steps, chunks
 from enlaza.text.terms import Terms
@@ -83,12 +81,6 @@ class Linker:
                     link=replace(link, confidence=round(link.confidence - doubt, 4)),
                     normalized_confidence=answers[at].normalized_confidence - doubt,
                 )
-
-
-def ranked(ranker: Ranker, featurized: Sequence[FeatureRows]) -> list[Array]:
-    """The scores of each query's candidates."""
-    ends = np.cumsum([len(one.features) for one in featurized])
-    return np.split(ranker.score(featurized) if ends[-1] else np.empty(0), ends[:-1])
 
 
 def decide(nil: NilClassifier, path: Route, featurized: FeatureRows, scores: Array) -> Vote:

@@ -9,7 +9,8 @@ from enlaza.errors import ModelError
 from enlaza.link.features.definitions import FEATURE_NAMES
 from enlaza.link.nil import NilClassifier
 from enlaza.link.nominals import NominalClassifier
-from enlaza.link.ranking.rankers import Network, Trees
+from enlaza.link.ranking.network import Network
+from enlaza.link.ranking.trees import Trees
 from enlaza.settings import NominalMethod, RankerName
 
 FORMAT = 1

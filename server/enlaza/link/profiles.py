@@ -56,7 +56,7 @@ class Profile:
 
     @cached_property
     def is_chinese(self) -> bool:
-        """Whether its English name is the pinyin of its Chinese one, which so has one spelling."""
+        """Whether its English name is the pinyin of its Chinese one, and not the other way round."""
         ours, english = self.label(HAN_LANGUAGE), self.label(Language.EN)
         return bool(ours and english and english.key.startswith(pinyin(ours.bare_key)))
 
@@ -102,7 +102,7 @@ class Profile:
 
     @cached_property
     def neighbours(self) -> tuple[Rows, int]:
-        """The lowest refs that it links to or is linked from, and about how many there are."""
+        """A sample of the entities that it links to or is linked from, and about how many exist."""
         inlinks, count = self._kb.inlinks(self.ref, SAMPLED_NEIGHBOURS)
         both = np.union1d(inlinks, self.outlinks) if len(self.outlinks) else inlinks
         return both[:SAMPLED_NEIGHBOURS].copy(), len(both) + count - len(inlinks)

@@ -12,10 +12,11 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from prometheus_client import start_http_server
 
+from enlaza.collections.collection import Collections
 from enlaza.errors import ServerError
-from enlaza.loading import live_kb
+from enlaza.loading import live_kb, load_classifier
 from enlaza.service.metrics import Metrics
-from enlaza.service.rpc.cluster_call import Clustering
+from enlaza.service.rpc.cluster_call import Shared
 from enlaza.service.rpc.gate import Gate
 from enlaza.service.rpc.servicer import Servicer
 from enlaza.service.security import Security
@@ -63,9 +64,9 @@ async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[str]:
         await workers.start()
         gate = Gate(endpoint.security, settings.limits, metrics, lambda: workers.backlog)
         window = settings.limits.documents_in_flight * settings.workers
-        servicer = Servicer(
-            workers, Clustering.of(settings, live_kb(settings)), gate, metrics, window
-        )
+        collections = Collections(settings.collections)
+        shared = Shared(live_kb(settings), load_classifier(), collections, settings.limits)
+        servicer = Servicer(workers, shared, gate, metrics, window)
         stack.callback(servicer.close)
         add_EntityServiceServicer_to_server(servicer, server)  # type: ignore[arg-type]
         checks = health.aio.HealthServicer()

@@ -23,7 +23,7 @@ class Sentence:
     start: int
     text: str
     owns: range
-    """Where the mentions that this part answers for start. The rest is only context."""
+    """Only mentions that start in this range are taken from it. The rest is context."""
 
 
 Window = tuple[Sentence, ...]

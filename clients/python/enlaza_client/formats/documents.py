@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from enlaza_client.calls import Input
 from enlaza_client.formats import jsonl, tac
 from enlaza_client.formats.files import FormatError, extension, open_text
+from enlaza_client.inputs import Input
 from enlaza_client.values import Document, Span, invalid
 
 

@@ -1,4 +1,4 @@
-"""A candidate, and what the first pass charges for the way in which it was found."""
+"""A candidate, and the first pass's cost for how loosely it matches the name."""
 
 import math
 from dataclasses import dataclass

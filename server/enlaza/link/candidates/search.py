@@ -52,7 +52,7 @@ _ORDINARY_WORD = 4.0
 
 @dataclass(frozen=True, slots=True)
 class Hints:
-    """What a longer name of the entity may hold."""
+    """Words from the document that may complete a short name."""
 
     names: Sequence[str] = ()
     terms: Terms = field(default_factory=dict)
@@ -220,7 +220,7 @@ class _Search:
     def _word_matches(
         self, words: Sequence[str], more: Sequence[str] = (), limit: int = _PER_SEARCH
     ) -> list[Match]:
-        """The entities with one name that has them all. Han characters must keep their order."""
+        """The entities with a name that has all these words. Han characters must keep their order."""
         wanted, is_han = {*words, *more}, has_han("".join(words))
         gap = "" if self._query.type is EntityType.PER else ".*"
         in_order = re.compile(gap.join(words) if is_han else "")

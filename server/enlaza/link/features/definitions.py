@@ -141,7 +141,7 @@ def dice(e: Evidence) -> float:
 
 @monotone
 def label_dice(e: Evidence) -> float:
-    """The same, against its label alone."""
+    """The Dice coefficient of the name and the candidate's label alone."""
     theirs = e.profile.label(e.query.lang) or e.profile.label(Language.EN)
     return dice_of(bigrams(e.name.key), bigrams(theirs.key)) if theirs else 0
 
@@ -261,7 +261,7 @@ def place_candidate(e: Evidence) -> float:
 
 @feature
 def concept_candidate(e: Evidence) -> float:
-    """For what is no person, body or place, how common its name is: "Second", "house music"."""
+    """For a candidate that is no person, body or place, how common its name is: "Second", "house music"."""
     english = e.profile.entity.type in (None, "OTHER") and e.profile.label(Language.EN)
     return min((zipf_frequency(w, Language.EN) for w in english.words), default=0) if english else 0
 
@@ -373,7 +373,7 @@ def original_similarity(e: Evidence) -> float:
     return len({*map(sound, ours)} & {*map(sound, theirs.key)}) / len({*map(sound, ours)})
 
 
-# What a value is worth depends on what the best rival has.
+# These also get a `_lead` feature: the gap between the candidate and its best rival.
 _COMPARED = [
     first_pass,
     fit,

@@ -11,9 +11,9 @@ from enlaza.link.candidates.search import Hints, find_candidates
 from enlaza.link.features.definitions import describe
 from enlaza.link.features.evidence import Passage, gather
 from enlaza.link.features.graph import beliefs, graph_features
+from enlaza.link.features.vectors import Vectorizer, Vectors
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Query
-from enlaza.link.ranking.vectors import Vectorizer, Vectors
 from enlaza.names.keys import name_key
 from enlaza.names.similarity import Folded
 from enlaza.steps import Steps, map_in_steps
@@ -21,9 +21,9 @@ from enlaza.text.terms import Terms, terms
 
 SHORTLIST = 10  # Mendes et al. 2017, "Coherence re-rank".
 _HOPELESS = 5
-"""No context makes up for being this many nats behind after the first pass."""
+"""A candidate that is this many nats behind the best after the first pass is dropped."""
 _PASSAGE = 48
-"""Queries. Each is compared with those of its passage, which keeps the time linear."""
+"""A query is compared only with those of its passage, this many, so that time stays linear."""
 _MARGIN = 16
 _QUERIES_A_STEP = 24
 _HINTED_PLACES = 2

@@ -1,4 +1,4 @@
-"""How the candidates of one passage are tied to each other by the KB's links."""
+"""How the candidates of one passage are related by the KB's links."""
 
 import math
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _SURE = 0.3
 
 
 class GraphFeatures(NamedTuple):
-    """One candidate's graph to the other queries' candidates."""
+    """How one candidate is related to the other queries' candidates."""
 
     coherence: float
     cooccurrence: float
@@ -27,7 +27,7 @@ class GraphFeatures(NamedTuple):
     linked_beside: float
     first_elsewhere: float
     context: float
-    """How much context there is to be tied to."""
+    """The total belief in the other queries' candidates."""
 
 
 def beliefs(candidates: Sequence[Candidate]) -> Array:
@@ -41,7 +41,7 @@ def beliefs(candidates: Sequence[Candidate]) -> Array:
 def graph_features(
     candidates: Sequence[Sequence[Candidate]], beside: Sequence[Sequence[int]]
 ) -> list[list[GraphFeatures]]:
-    """The graph of each query's candidates. `beside` has the queries next to each."""
+    """For each query's candidates. `beside` lists the queries that stand next to each query."""
     profiles = [candidate.profile for several in candidates for candidate in several]
     if not profiles:
         return [[] for _ in candidates]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 
-from enlaza.cluster.items import Item, items_of
+from enlaza.cluster.items import Item
 from enlaza.document import Document, Language
 from enlaza.errors import OtherKnowledgeBaseError
 from enlaza.languages import RULES
@@ -16,7 +16,6 @@ from enlaza.service.rpc.replies import annotation_message, error_message
 from enlaza.service.rpc.requests import Incoming, echoed_id, read_options
 from enlaza.settings import Limits
 from enlaza.steps import Steps, finish
-from enlaza.timing import timed
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.wire import MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES
 
@@ -32,7 +31,7 @@ class Prepared:
 
 class Handlers:
     def __init__(self, current: Callable[[], Pipeline], limits: Limits) -> None:
-        """`current` is asked once for each document, which so sees one version of the KB."""
+        """`current` is called once for each document, so that each sees one version of the KB."""
         self._current = current
         self._limits = limits
 
@@ -77,10 +76,7 @@ class Handlers:
             pipeline = self._current()
             incoming = Incoming(given.document, self._limits, given.linked.language_code)
             document = yield from _linked(pipeline, incoming, given)
-            annotation = yield from annotation_message(document, incoming.offsets)
-            packed = [mention.SerializeToString() for mention in annotation.mentions]
-            steps = items_of(document, packed, pipeline.names, pipeline.kb_version)
-            return Prepared(id_, (yield from timed("cluster", steps)))
+            return Prepared(id_, (yield from pipeline.items(document, incoming.offsets)))
         except Exception as error:
             return Prepared(id_, [], error_message(error).SerializeToString())
 

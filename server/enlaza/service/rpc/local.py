@@ -1,38 +1,37 @@
-"""The service without a socket, so that in process gives exactly what a server gives."""
+"""The service without a socket, so that the library answers exactly as a server does."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NoReturn
 
+from enlaza.collections.collection import Collections
+from enlaza.errors import EnlazaError
+from enlaza.kb.index import KnowledgeBase
 from enlaza.pipeline import Pipeline
-from enlaza.service.rpc.cluster_call import ClusterCall, Clustering
-from enlaza.service.rpc.collection_calls import RPCS, Collections
+from enlaza.service.rpc.cluster_call import ClusterCall, Shared
+from enlaza.service.rpc.collection_calls import RPCS, CollectionCalls
 from enlaza.service.rpc.handlers import Handlers
 from enlaza.settings import Settings
 from enlaza.steps import finish
-from enlaza_client.client import StubClient
 from enlaza_client.v1 import entity_service_pb2 as pb
 
 
-def local_client(pipeline: Pipeline, settings: Settings) -> StubClient:
-    clustering = Clustering.of(settings, lambda: pipeline.linker.kb)
-    return StubClient(_LocalStub(Handlers(lambda: pipeline, settings.limits), clustering))
+class CollectionsStub:
+    """The collection RPCs alone, which need no model."""
 
-
-def collections_client(collections: Collections) -> StubClient:
-    """A client of the collection RPCs alone, which need no model."""
-    return StubClient(_CollectionsStub(collections))
-
-
-class _CollectionsStub:
-    def __init__(self, collections: Collections) -> None:
+    def __init__(self, collections: Collections, kb: Callable[[], KnowledgeBase]) -> None:
+        calls = CollectionCalls(collections, kb)
         for rpc in RPCS:
-            setattr(self, rpc, _finished(getattr(collections, rpc)))
+            setattr(self, rpc, _finished(getattr(calls, rpc)))
 
 
-class _LocalStub(_CollectionsStub):
-    def __init__(self, handlers: Handlers, clustering: Clustering) -> None:
-        super().__init__(Collections(clustering.store, clustering.kb))
-        self._handlers, self._clustering = handlers, clustering
+class LocalStub(CollectionsStub):
+    def __init__(self, pipeline: Pipeline, settings: Settings) -> None:
+        collections = Collections(settings.collections)
+        self._shared = Shared(
+            lambda: pipeline.linker.kb, pipeline.classifier, collections, settings.limits
+        )
+        self._handlers = Handlers(lambda: pipeline, settings.limits)
+        super().__init__(collections, self._shared.kb)
 
     def Recognize(self, requests: Iterable[pb.RecognizeRequest]) -> Iterator[pb.RecognizeResponse]:
         for request in requests:
@@ -46,7 +45,7 @@ class _LocalStub(_CollectionsStub):
             )
 
     def Cluster(self, requests: Iterable[pb.ClusterRequest]) -> Iterator[pb.ClusterResponse]:
-        call = ClusterCall(self._clustering)
+        call = ClusterCall(self._shared)
         for number, request in enumerate(requests):
             if request.HasField("finish"):
                 yield from finish(call.finish())
@@ -58,6 +57,12 @@ class _LocalStub(_CollectionsStub):
 
     def GetInfo(self, request: pb.GetInfoRequest) -> pb.GetInfoResponse:
         return pb.GetInfoResponse.FromString(finish(self._handlers.info()))
+
+
+class ClosedStub:
+    def __getattr__(self, name: str) -> NoReturn:
+        error = AttributeError if name.startswith("_") else EnlazaError
+        raise error("this Enlaza is closed; call `enlaza.load` again")
 
 
 def _finished(handler: Callable[[Any], Any]) -> Callable[[Any], Any]:

@@ -8,19 +8,10 @@ from enlaza.service.logs import log_fault
 from enlaza.steps import Steps, chunks
 from enlaza.text.offsets import Offsets
 from enlaza_client.v1 import entity_service_pb2 as pb
-from enlaza_client.wire import KIND, MAX_RESPONSE_BYTES, PATH, TYPE
+from enlaza_client.wire import CODE, KIND, MAX_RESPONSE_BYTES, PATH, TYPE
 
 _MENTIONS_A_STEP = 1_000
 _ENVELOPE_BYTES = 2**16
-
-_CODES: dict[type[Exception], pb.ErrorCode.ValueType] = {
-    errors.InvalidArgumentError: pb.ERROR_CODE_INVALID_ARGUMENT,
-    errors.DocumentTooLargeError: pb.ERROR_CODE_TOO_LARGE,
-    errors.UnsupportedLanguageError: pb.ERROR_CODE_UNSUPPORTED_LANGUAGE,
-    errors.DuplicateIdError: pb.ERROR_CODE_DUPLICATE_ID,
-    errors.OtherKnowledgeBaseError: pb.ERROR_CODE_KB_MISMATCH,
-    errors.WorkerLostError: pb.ERROR_CODE_INTERNAL,
-}
 
 
 def annotation_message(
@@ -34,7 +25,10 @@ def annotation_message(
         )
     size = _ENVELOPE_BYTES
     for chunk in chunks(document.mentions, _MENTIONS_A_STEP):
-        part = pb.Annotation(mentions=[_mention(mention, offsets) for mention in chunk])
+        mentions = [
+            _mention(m, offsets.to_units(m.start), offsets.to_units(m.end), m.votes) for m in chunk
+        ]
+        part = pb.Annotation(mentions=mentions)
         size += part.ByteSize()
         if size > MAX_RESPONSE_BYTES:
             raise errors.DocumentTooLargeError(
@@ -47,8 +41,10 @@ def annotation_message(
 
 
 def error_message(error: Exception) -> pb.DocumentError:
-    if code := _CODES.get(type(error)):
-        return pb.DocumentError(code=code, message=str(error))
+    if isinstance(error, errors.DocumentError):
+        return pb.DocumentError(code=CODE.number(error.code), message=str(error))
+    if isinstance(error, errors.WorkerLostError):
+        return pb.DocumentError(code=pb.ERROR_CODE_INTERNAL, message=str(error))
     log_fault(error)
     return pb.DocumentError(code=pb.ERROR_CODE_INTERNAL, message="the server failed; see its log")
 
@@ -63,21 +59,25 @@ def cluster_message(cluster: Cluster, members: Iterable[Member]) -> pb.EntityClu
         other_names=cluster.other_names,
         mention_count=cluster.size,
     )
-    for document_id, place, packed in members:
-        member = message.members.add(document_id=document_id, mention_index=place)
-        member.mention.ParseFromString(packed)
+    for member in members:
+        mention = _mention(member, member.start, member.end)
+        message.members.add(
+            document_id=member.document_id, mention_index=member.place, mention=mention
+        )
     return message
 
 
-def _mention(mention: Mention, offsets: Offsets) -> pb.Mention:
+def _mention(
+    mention: Mention | Member, start: int, end: int, votes: Iterable[Vote] = ()
+) -> pb.Mention:
     return pb.Mention(
-        start=offsets.to_units(mention.start),
-        end=offsets.to_units(mention.end),
+        start=start,
+        end=end,
         text=mention.text,
         type=TYPE.number(mention.type),
         kind=KIND.number(mention.kind),
         link=_link(mention.link),
-        votes=map(_vote, mention.votes),
+        votes=map(_vote, votes),
     )
 
 

@@ -11,8 +11,8 @@ from google.protobuf.message import Message
 
 from enlaza.errors import UnfinishedError, WorkerLostError
 from enlaza.service.metrics import Metrics
-from enlaza.service.rpc.cluster_call import ClusterCall, Clustering
-from enlaza.service.rpc.collection_calls import RPCS, Collections
+from enlaza.service.rpc.cluster_call import ClusterCall, Shared
+from enlaza.service.rpc.collection_calls import RPCS, CollectionCalls
 from enlaza.service.rpc.gate import Context, Gate
 from enlaza.service.rpc.handlers import Prepared
 from enlaza.service.rpc.replies import error_message
@@ -27,13 +27,13 @@ Reply = TypeVar("Reply", pb.RecognizeResponse, pb.LinkResponse)
 
 class Servicer:
     def __init__(
-        self, workers: Workers, clustering: Clustering, gate: Gate, metrics: Metrics, window: int
+        self, workers: Workers, shared: Shared, gate: Gate, metrics: Metrics, window: int
     ) -> None:
-        self._workers, self._clustering, self._gate = workers, clustering, gate
+        self._workers, self._shared, self._gate = workers, shared, gate
         self._metrics, self._window = metrics, window
         self._calls: set[ClusterCall] = set()
         self._threads = ThreadPoolExecutor(4, thread_name_prefix="enlaza-cluster")
-        collections = Collections(clustering.store, clustering.kb)
+        collections = CollectionCalls(shared.collections, shared.kb)
         for rpc in RPCS:
             setattr(self, rpc, self._unary(rpc, getattr(collections, rpc)))
 
@@ -82,7 +82,7 @@ class Servicer:
         try:
             response = reply.FromString(await self._workers.run(rpc.lower(), request))
         except WorkerLostError as error:
-            id_ = echoed_id(request.document, self._clustering.limits)
+            id_ = echoed_id(request.document, self._shared.limits)
             response = reply(document_id=id_, error=error_message(error))
         self._metrics.document_seconds.labels(rpc).observe(time.monotonic() - start)
         self._count(rpc, response.error)
@@ -95,14 +95,14 @@ class Servicer:
         try:
             prepared: Prepared = await self._workers.run("prepare", given)
         except WorkerLostError as error:
-            id_ = echoed_id(given.document, self._clustering.limits)
+            id_ = echoed_id(given.document, self._shared.limits)
             return Prepared(id_, [], error_message(error).SerializeToString())
         return prepared
 
     async def _cluster(
         self, requests: AsyncIterator[pb.ClusterRequest]
     ) -> AsyncGenerator[pb.ClusterResponse, None]:
-        call = ClusterCall(self._clustering)
+        call = ClusterCall(self._shared)
         self._calls.add(call)
 
         async def inputs() -> AsyncIterator[pb.ClusterInput]:
@@ -120,7 +120,7 @@ class Servicer:
         try:
             async with aclosing(self._in_order(inputs(), self._prepare)) as documents:
                 async for prepared in documents:
-                    elsewhere = sum(other.held for other in self._calls) - call.held
+                    elsewhere = sum(other.batch.size for other in self._calls) - call.batch.size
                     response = call.accept(prepared, elsewhere)
                     self._count("Cluster", response.status.error)
                     yield response

@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
-from enlaza.cluster.items import Item, items_of
+from enlaza.cluster.items import Item
 from enlaza.cluster.likeness import SAME_NAME, Likeness
 from enlaza.cluster.pairs import (
     FEATURE_NAMES,
@@ -137,9 +137,10 @@ def _items(
         else m
         for m in document.mentions
     )
-    packed = [b""] * len(mentions)
-    for item in finish(items_of(replace(document, mentions=mentions), packed, pipeline.names, "")):
-        if item.words and (entity := next(filter(None, (ids[at] for at, _ in item.members)), None)):
+    for item in finish(pipeline.items(replace(document, mentions=mentions))):
+        if item.words and (
+            entity := next(filter(None, (ids[m.place] for m in item.members)), None)
+        ):
             yield item, entity
 
 

@@ -12,9 +12,9 @@ from enlaza.document import Document, Kind, Language, Route, Span
 from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.tables import key_of
 from enlaza.link.features.featurizer import FeatureRows, Featurizer
+from enlaza.link.features.vectors import Vectorizer
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import native_queries
-from enlaza.link.ranking.vectors import Vectorizer
 from enlaza.recognize.mentions import find_mentions
 from enlaza.recognize.recognizer import Recognizer
 from enlaza.steps import finish

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from enlaza.inference.numeric import Array
 from enlaza.link.features.definitions import FEATURE_NAMES, MONOTONE
 from enlaza.link.features.featurizer import FeatureRows
-from enlaza.link.ranking.rankers import DEPTH, Network, Trees, forward, vector_rows
+from enlaza.link.ranking.network import Network, forward, vector_rows
+from enlaza.link.ranking.trees import DEPTH, Trees
 from enlaza.steps import chunks
 from enlaza.training.linker.examples import Example
 

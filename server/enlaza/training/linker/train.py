@@ -12,10 +12,11 @@ from enlaza.document import Kind
 from enlaza.errors import ModelError
 from enlaza.inference.shipped import shipped
 from enlaza.link.features.definitions import FEATURE_NAMES
-from enlaza.link.linker import Linker, ranked
+from enlaza.link.linker import Linker
 from enlaza.link.model import FORMAT, LinkerModel, model_file, read_model, write_model
+from enlaza.link.ranking.ranker import ranked
 from enlaza.link.switches import checked_switches
-from enlaza.loading import load_recognizer, load_vectorizer, open_kb
+from enlaza.loading import load_classifier, load_recognizer, load_vectorizer, open_kb
 from enlaza.pipeline import Pipeline
 from enlaza.progress import track
 from enlaza.settings import NominalMethod, Settings
@@ -109,7 +110,7 @@ class LinkerTrainer:
         )
         return [
             example
-            for document in track(documents, "Weighing candidates", "documents")
+            for document in track(documents, "Describing candidates", "documents")
             for example in maker.examples(document, hide=self._start is None)
         ]
 
@@ -132,7 +133,12 @@ class LinkerTrainer:
     ) -> dict[NominalMethod, list[NominalExample]]:
         linker = Linker(self._kb, model, (), self._vectorizer)
         pipeline = Pipeline(
-            self._recognizer, linker, self._translator, self._translator, _METHODS[0]
+            self._recognizer,
+            linker,
+            self._translator,
+            self._translator,
+            _METHODS[0],
+            load_classifier(),
         )
         examples: dict[NominalMethod, list[NominalExample]] = {method: [] for method in _METHODS}
         for corpus in corpora:

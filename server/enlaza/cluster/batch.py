@@ -1,0 +1,33 @@
+"""The documents that wait to be clustered together."""
+
+from collections.abc import Sequence
+
+from enlaza.cluster.items import Item
+from enlaza.errors import DocumentTooLargeError, DuplicateIdError
+
+
+class Batch:
+    def __init__(self, limit: int) -> None:
+        """`limit` counts mentions and documents together."""
+        self._limit = limit
+        self.documents: dict[str, Sequence[Item]] = {}
+        self.mentions = 0
+
+    @property
+    def size(self) -> int:
+        return self.mentions + len(self.documents)
+
+    def add(self, document_id: str, items: Sequence[Item], held_elsewhere: int = 0) -> None:
+        """`held_elsewhere` is the size of the other batches that share the limit."""
+        if document_id in self.documents:
+            raise DuplicateIdError(
+                f"the id {document_id!r} was already used in this call; give each document its own"
+            )
+        mentions = sum(len(item.members) for item in items)
+        if self.size + held_elsewhere + mentions >= self._limit:
+            raise DocumentTooLargeError(
+                f"the open Cluster calls hold at most {self._limit:,} mentions and documents "
+                "together; send the rest in a later call, to the same collection"
+            )
+        self.documents[document_id] = items
+        self.mentions += mentions
