@@ -56,7 +56,7 @@ class Profile:
 
     @cached_property
     def is_chinese(self) -> bool:
-        """Whether its English name is the pinyin of its Chinese one, and not the other way round."""
+        """Whether its English name is the pinyin of its Chinese one, which is the original."""
         ours, english = self.label(HAN_LANGUAGE), self.label(Language.EN)
         return bool(ours and english and english.key.startswith(pinyin(ours.bare_key)))
 

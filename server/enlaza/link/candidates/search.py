@@ -220,7 +220,7 @@ class _Search:
     def _word_matches(
         self, words: Sequence[str], more: Sequence[str] = (), limit: int = _PER_SEARCH
     ) -> list[Match]:
-        """The entities with a name that has all these words. Han characters must keep their order."""
+        """The entities with a name that has all the words. Han characters keep their order."""
         wanted, is_han = {*words, *more}, has_han("".join(words))
         gap = "" if self._query.type is EntityType.PER else ".*"
         in_order = re.compile(gap.join(words) if is_han else "")

@@ -261,7 +261,7 @@ def place_candidate(e: Evidence) -> float:
 
 @feature
 def concept_candidate(e: Evidence) -> float:
-    """For a candidate that is no person, body or place, how common its name is: "Second", "house music"."""
+    """If it is no person, body or place, how common its name is: "Second", "house music"."""
     english = e.profile.entity.type in (None, "OTHER") and e.profile.label(Language.EN)
     return min((zipf_frequency(w, Language.EN) for w in english.words), default=0) if english else 0
 
