@@ -128,3 +128,11 @@ def test_a_newer_format_is_refused(tmp_path):
     (tmp_path / "manifest.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(KnowledgeBaseError, match="has format 99"):
         KnowledgeBase(tmp_path)
+
+
+def test_an_entitys_other_ids_resolve_to_it_unless_another_entity_has_one(tmp_path):
+    porto = entity("Q1", "GPE", 1, "Porto", titles={"en": "Porto"}, same_as=["old:1", "Q2"])
+    other = entity("Q2", "GPE", 1, "Braga")
+    kb = compiled(tmp_path, [porto, other])
+    found = [kb.resolve(id_) for id_ in ("Q1", "old:1", "enwiki:Porto", "Q2", "old:2", "Porto")]
+    assert found == [porto, porto, porto, other, None, None]

@@ -19,7 +19,7 @@ _QUALIFIER = regex.compile(r"(?<=\S)\s*[(（][^()（）]*[)）]$")
 
 
 class Entity(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Each dictionary is keyed by language code. Only `id` and one name are required."""
+    """Names and texts are keyed by language code. Only `id` and one name are required."""
 
     id: Annotated[str, msgspec.Meta(min_length=1)]
     type: str | None = None
@@ -34,6 +34,14 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
     disambiguations: Names = {}
     text: dict[str, str] = {}
     url: str | None = None
+    same_as: list[str] = []
+    """Its ids in other KBs, or in earlier versions of this one."""
+    category: str | None = None
+    """One of `enlaza.categories.Category`."""
+    countries: list[str] = []
+    """ISO 3166 codes of two capital letters."""
+    attributes: dict[str, str] = {}
+    """The owner's own columns."""
 
     def names(self) -> Iterator[str]:
         """Every name, the most formal first, and English before other languages."""
@@ -47,6 +55,11 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
         """The codes of the languages that it has a name in."""
         several = self.aliases, self.redirects, self.anchors, self.disambiguations
         return set().union(self.labels, self.titles, *several)
+
+    def other_ids(self) -> list[str]:
+        """Those in `same_as`, and the one that its English Wikipedia title makes."""
+        by_title = [f"enwiki:{self.titles['en']}"] if "en" in self.titles else []
+        return [other for other in dict.fromkeys(self.same_as + by_title) if other != self.id]
 
     @property
     def label(self) -> str:

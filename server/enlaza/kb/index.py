@@ -8,7 +8,7 @@ import numpy as np
 
 from enlaza.kb.entity import Entity
 from enlaza.kb.manifest import read_manifest
-from enlaza.kb.names import LISTED
+from enlaza.kb.names import LISTED, id_key
 from enlaza.kb.segment import Segment
 from enlaza.kb.tables import KEY, Rows, among, key_of
 
@@ -51,6 +51,12 @@ class KnowledgeBase:
 
     def by_id(self, entity_id: str) -> Entity | None:
         return self.entity(key_of(entity_id))
+
+    def resolve(self, entity_id: str) -> Entity | None:
+        """The entity with this id or, failing that, the one that has it among its other ids."""
+        if entity := self.by_id(entity_id):
+            return entity
+        return next((self.entity(match.ref) for match in self.lookup(id_key(entity_id), 1)), None)
 
     def entities(self) -> Iterator[Entity]:
         for segment, overridden in zip(self.segments, self._overridden, strict=True):

@@ -12,7 +12,8 @@ from enlaza.errors import KnowledgeBaseError
 from enlaza.kb.entity import Entity
 from enlaza.text.language import primary_language
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has the same tables, and records with fewer fields, so it is read as it is."""
 MANIFEST = "manifest.json"
 
 _QUICK_TO_READ = 2**29
@@ -102,7 +103,7 @@ def read_manifest(folder: Path, thorough: bool = False) -> Manifest:
         )
     try:
         content = path.read_bytes()
-        if (found := msgspec.json.decode(content, type=_Versioned).format) != FORMAT:
+        if (found := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
             raise KnowledgeBaseError(
                 f"the KB in {folder} has format {found}, and this Enlaza reads format {FORMAT}; "
                 "upgrade Enlaza"

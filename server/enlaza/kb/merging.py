@@ -28,6 +28,10 @@ def merged(earlier: Entity, later: Entity) -> Entity:
         disambiguations=_joined(earlier.disambiguations, later.disambiguations),
         text=earlier.text | later.text,
         url=later.url or earlier.url,
+        same_as=[*dict.fromkeys(earlier.same_as + later.same_as)],
+        category=later.category or earlier.category,
+        countries=[*dict.fromkeys(later.countries + earlier.countries)],
+        attributes=earlier.attributes | later.attributes,
     )
 
 

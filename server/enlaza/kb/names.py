@@ -32,6 +32,11 @@ FORMAL = Source.LABEL | Source.ALIAS
 LANGUAGE_BITS: dict[str, int] = {lang: 1 << bit for bit, lang in enumerate(Language)}
 
 
+def id_key(entity_id: str) -> str:
+    """The key under which an entity's other id finds it. No name folds to one of these."""
+    return f"\0{entity_id}"
+
+
 def listed_names(entity: Entity) -> Iterator[tuple[str, str, Source]]:
     """Each name that the record lists, with its language and source."""
     for single in (entity.labels, entity.titles):
@@ -63,6 +68,7 @@ def index_entries(entity: Entity) -> tuple[list[tuple[str, str, Source]], set[st
             if has_han(name) or (lang == Language.EN and source is Source.LABEL):
                 forms += [(sound(key), how) for key, how in forms if how is not Source.ACRONYM]
         keys += [(key, lang, how) for key, how in forms]
+    keys += [(id_key(other), "", Source.REDIRECT) for other in entity.other_ids()]
     return keys, all_words
 
 

@@ -8,7 +8,9 @@ import msgspec
 from enlaza.kb.entity import Entity
 from enlaza.kb.sources.lines import at_line
 
-_BY_LANGUAGE = frozenset(Entity.__struct_fields__) - {"id", "type", "popularity", "links", "url"}
+_BY_LANGUAGE = frozenset(
+    "labels aliases redirects titles descriptions anchors disambiguations text".split()
+)
 
 
 def read(lines: Iterable[str]) -> Iterator[tuple[int, Entity]]:
