@@ -26,7 +26,9 @@ _FIELDS = {
     **dict.fromkeys(("link", "links"), "links"),
     "title": "titles",
     "description": "descriptions",
-    **{name: name for name in ("id", "type", "text", "popularity", "url")},
+    **{name: name for name in ("id", "type", "text", "popularity", "url", "category")},
+    "fame": "popularity",
+    **dict.fromkeys(("country", "countries"), "countries"),
 }
 _BY_LANGUAGE = ("labels", "aliases", "titles", "descriptions", "text")
 _TYPES = {
@@ -110,7 +112,7 @@ def _entity(cells: Iterable[tuple[Column | None, str]], delimiter: str) -> Entit
     for (field, lang), cell in filled:
         values = [value.strip() for value in _BETWEEN_VALUES.split(cell) if value.strip()]
         if field not in _BY_LANGUAGE:
-            record[field] = values if field == "links" else cell
+            record[field] = values if field in ("links", "countries") else cell
             continue
         for value in values if field == "aliases" else [" ".join(cell.split())]:
             code = primary_language(lang) if lang else str(assumed_language(value))
@@ -124,6 +126,8 @@ def _entity(cells: Iterable[tuple[Column | None, str]], delimiter: str) -> Entit
         raise ValueError(
             f"the spreadsheet has rounded the id to {record['id']}; format the column as text"
         )
+    if record["id"].startswith("enwiki:"):
+        record.setdefault("titles", {}).setdefault("en", record["id"].removeprefix("enwiki:"))
     if type_ := record.get("type", "").upper():
         record["type"] = _TYPES.get(type_, type_)
     if "popularity" in record:

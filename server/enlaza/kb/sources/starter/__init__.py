@@ -1,4 +1,4 @@
-"""The starter KB: what pip-installed data packages know, with their duplicates merged."""
+"""The starter KB: our list of well-known entities, merged with what data packages know."""
 
 import logging
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from enlaza.inference.cache import built_once, fingerprint
+from enlaza.inference.shipped import shipped
 from enlaza.kb.build import build_kb, compiler_files
 from enlaza.kb.entity import Entity
 from enlaza.kb.manifest import Provenance
@@ -24,7 +25,7 @@ _LICENCES = {
 
 def starter_kb(cache: Path) -> Path:
     """Return the starter KB's folder, compiling it on first use."""
-    sources = [
+    sources = [Provenance("Enlaza's list of well-known entities", licence="Apache-2.0")] + [
         Provenance(f"{package} {version(package)}", licence=licence)
         for package, licence in _LICENCES.items()
     ]
@@ -34,7 +35,8 @@ def starter_kb(cache: Path) -> Path:
         build_kb(starter_entities(), sources, out)
 
     code = [*compiler_files(), *sorted(Path(__file__).parent.glob("*.py"))]
-    name = fingerprint(code, *(source.name for source in sources))
+    lists = sorted(shipped("well-known").glob("*.csv"))
+    name = fingerprint([*code, *lists], *(source.name for source in sources))
     return built_once(cache / f"starter-{name}", build)
 
 
@@ -43,9 +45,11 @@ def starter_entities() -> Iterator[Entity]:
     from enlaza.kb.sources.starter.dictionary import add_dictionary
     from enlaza.kb.sources.starter.drafts import Drafts
     from enlaza.kb.sources.starter.places import add_places
+    from enlaza.kb.sources.starter.well_known import add_well_known, read_well_known
 
     drafts = Drafts()
     add_places(drafts)
     add_companies(drafts)
     add_dictionary(drafts)
+    add_well_known(drafts, read_well_known(shipped("well-known")))
     yield from drafts.entities()

@@ -4,11 +4,12 @@ from urllib.parse import unquote
 
 from pytickersymbols import PyTickerSymbols
 
+from enlaza.categories import Category
 from enlaza.document import EntityType
 from enlaza.kb.entity import without_qualifier
 from enlaza.kb.sources.starter.drafts import Draft, Drafts
 
-_POPULARITY = 800
+_POPULARITY = 600
 _ARTICLE = "https://en.wikipedia.org/wiki/"
 
 
@@ -24,6 +25,7 @@ def add_companies(drafts: Drafts) -> None:
         else:
             draft = same[0] if same else drafts.add(Draft(f"company:{name}", EntityType.ORG, 400))
         drafts.name(draft, "en", without_qualifier(title), name)
+        draft.category = Category.COMPANY
         industries = stock.get("industries", [])
         draft.description = draft.description or ", ".join(["company", *industries])
 

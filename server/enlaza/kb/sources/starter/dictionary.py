@@ -9,7 +9,7 @@ from enlaza.document import EntityType
 from enlaza.kb.sources.starter.drafts import Draft, Drafts
 from enlaza.kb.sources.starter.glosses import Gloss, read_gloss, short_for
 
-_POPULARITY = {EntityType.PER: 500, EntityType.ORG: 600, EntityType.LOC: 400, EntityType.FAC: 400}
+_POPULARITY = {EntityType.PER: 300, EntityType.ORG: 300, EntityType.LOC: 200, EntityType.FAC: 200}
 _SMALL_PLACE = 100
 _LEVEL = regex.compile(
     r"(?i)\b(?:(?P<city>city|capital|town|municipality)|state|province|county|prefecture)\b"
@@ -59,7 +59,7 @@ def _same_entity(drafts: Drafts, chinese: str, gloss: Gloss) -> Draft | None:
 
 def _lies_there(drafts: Drafts, draft: Draft, gloss: Gloss) -> bool:
     """Many places share a name, and in China a romanised name proves nothing at all."""
-    regions = [name for link in draft.links for name in drafts.by_id[link].names["en"]]
+    regions = [name for link in draft.links for name in link.names["en"]]
     if draft.type is not EntityType.GPE or "China" in regions:
         return False
     if not regions:
