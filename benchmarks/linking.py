@@ -15,7 +15,7 @@ from enlaza.loading import open_kb
 from enlaza.settings import NominalMethod, Settings
 from enlaza.steps import finish
 from enlaza.text.terms import terms
-from enlaza.training.gold import as_document
+from enlaza.training.gold import as_document, gold_in_view
 from enlaza.training.linker.nominals import with_nominal_heads
 from enlaza_client import Options
 from enlaza_client.evaluation.run import evaluate, read_predictions
@@ -136,9 +136,10 @@ def _people_as_places(bench: Bench, name: str, settings: Settings) -> str:
 def _places_of_gold(bench: Bench, name: str) -> Iterator[float]:
     """For each name that is in the KB, how many candidates come before its entity."""
     for gold in bench.corpora.gold(name, given=True):
-        labels = [m for m in gold.document.mentions if m.kind == "NAM" and m.is_required]
+        viewed = gold_in_view(gold.document)
+        labels = [m for m in viewed.mentions if m.kind == "NAM" and m.is_required]
         spans = [Span(*label.span) for label in labels]
-        document = finish(bench.pipeline.recognize(as_document(gold.document), spans))
+        document = finish(bench.pipeline.find_mentions(as_document(viewed), spans))
         chains, featurizer = find_chains(document), bench.pipeline.linker.featurizer
         found = finish(
             featurizer.candidates(

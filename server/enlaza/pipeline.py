@@ -1,8 +1,10 @@
 """The way a document takes.
 
-text → recognize → coreference ─┬─ link in its own language ─────────────┬─ vote → nominals
-                                └─ translate to English, link in English ─┘           ↓
-                                                                collection  ←  cluster documents
+plain view → recognize → coreference ─┬─ link in its own language ──────────────┬─ vote → nominals
+                                      └─ translate to English, link in English ─┘           ↓
+                                                                   collection  ←  cluster documents
+
+The stages read the plain view of a text. `recognize` and `link` answer in the text as it was sent.
 """
 
 import itertools
@@ -28,6 +30,7 @@ from enlaza.settings import NominalMethod
 from enlaza.steps import Steps, map_in_steps
 from enlaza.text.offsets import Offsets
 from enlaza.text.terms import terms
+from enlaza.text.view import ViewedDocument
 from enlaza.timing import timed
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.path import Translation, translated_votes
@@ -60,17 +63,23 @@ class Pipeline:
         return self.linker.kb.manifest.fingerprint
 
     def recognize(self, document: Document, given: Sequence[Span] = ()) -> Steps[Document]:
-        return timed("recognize", find_mentions(self.recognizer, document, given))
+        viewed = ViewedDocument(document, given)
+        return viewed.as_sent((yield from self.find_mentions(viewed.document, viewed.given)))
 
     def link(self, document: Document, options: LinkOptions) -> Steps[Document]:
-        document = yield from self.recognize(document, options.given or ())
+        viewed = ViewedDocument(document, options.given or ())
+        document = yield from self.find_mentions(viewed.document, viewed.given)
         document = yield from self.link_names(document, options.translation)
         if "nominals" not in self.linker.without:
             classifier = self.linker.model.nominals[self.nominals]
             profiles = self.linker.profiles
             steps = link_nominals(document, profiles, self.nominals, classifier)
             document = yield from timed("nominals", steps)
-        return replace(document, mentions=_as_asked(document.mentions, options))
+        return viewed.as_sent(replace(document, mentions=_as_asked(document.mentions, options)))
+
+    def find_mentions(self, document: Document, given: Sequence[Span] = ()) -> Steps[Document]:
+        """This and `link_names` take a document that is a plain view already."""
+        return timed("recognize", find_mentions(self.recognizer, document, given))
 
     def link_names(self, document: Document, mode: Translation) -> Steps[Document]:
         linker, text, lang = self.linker, document.text, document.lang

@@ -20,6 +20,7 @@ from enlaza.names.variants import without_generic_words, without_titles
 from enlaza.steps import Steps, chunks
 from enlaza.text.offsets import Offsets
 from enlaza.text.terms import terms
+from enlaza.text.view import in_view
 from enlaza.translate.names import NameTranslator
 
 SURE = 0.75
@@ -73,16 +74,17 @@ class Item(msgspec.Struct, frozen=True, gc=False):
 
 
 def items_of(
-    document: Document, translator: NameTranslator, kb_version: str, offsets: Offsets | None = None
+    sent: Document, translator: NameTranslator, kb_version: str, offsets: Offsets | None = None
 ) -> Steps[list[Item]]:
     """With `offsets`, the members count in its unit, and otherwise in code points."""
+    document = in_view(sent)
     chains = find_chains(document)
     links = [_link_of(document, chain) for chain in chains]
     english: list[tuple[tuple[str, float], ...]] = []
     for chunk in chunks([*zip(chains, links, strict=True)], _CHAINS_A_STEP):
         english += _english(chunk, document.lang, translator)
         yield
-    seed = hashlib.blake2b(f"{document.id}\0{document.text}".encode()).digest()
+    seed = hashlib.blake2b(f"{sent.id}\0{sent.text}".encode()).digest()
     text_terms = bag_of(terms(document.text, document.lang), _DOCUMENT_TERMS)
     weights = {
         token: weight
@@ -96,7 +98,7 @@ def items_of(
         return Item(
             document.id,
             int.from_bytes(hashlib.blake2b(seed + place, digest_size=8).digest()) >> 1,
-            tuple(_member(document, at, offsets) for at in sorted(mentions)),
+            tuple(_member(sent, at, offsets) for at in sorted(mentions)),
             document.lang,
             name,
             kb_id=link.kb_id if link else None,

@@ -10,6 +10,7 @@ RULES = Rules(
     names=NameRules(
         titles="mr mrs ms miss dr sir prof sen gov rep gen rev president".split(),
         ranks="jr king queen pope".split(),
+        particles="of the and for upon von van der".split(),
         generic_prefixes="the fc nv".split(),
         generic_suffixes=(
             "inc incorporated corp corporation co cos company ltd limited plc llc llp lp pty bhd "

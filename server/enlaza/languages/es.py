@@ -12,6 +12,7 @@ RULES = Rules(
     names=NameRules(
         titles="sr sra don dona presidente".split(),
         ranks="rey reina papa".split(),
+        particles="de del el la las los y para".split(),
         surnames=2,
         generic_prefixes="el la los las cf grupo".split(),
         generic_suffixes="sa sl cf".split(),

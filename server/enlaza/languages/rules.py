@@ -19,6 +19,8 @@ class NameRules:
     """What stands before a person's name, and is never part of it."""
     ranks: Sequence[str] = ()
     """What a KB may or may not have in a person's name."""
+    particles: Sequence[str] = ()
+    """The words that stay in lower case inside a name."""
     surnames: int = 1
     """How many a full name ends in. A person is called by the first of them."""
     generic_prefixes: Sequence[str] = ()

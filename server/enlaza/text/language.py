@@ -13,9 +13,10 @@ from enlaza.errors import UnsupportedLanguageError
 from enlaza.languages import RULES, written_in
 from enlaza.languages.rules import Script
 from enlaza.names.script import HAN, HAN_LANGUAGE
+from enlaza.text.view import view_of
 
 _SAMPLE = 1_000
-_ADDRESS = regex.compile(r"(?:https?://|www\.|[@#])[!-~]+")
+_HANDLE_OR_HASHTAG = regex.compile(r"[@#][!-~]+")
 _LATIN_WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _OTHER_SCRIPT_WORD = regex.compile(r"(?V1)\p{Hangul}|[\p{L}--[\p{Latin}\p{Han}\p{Common}]]+")
@@ -55,8 +56,8 @@ def parse_language(code: str) -> Language:
 
 
 def identify_language(text: str) -> Language:
-    """Judge by the start, middle and end of a text. One with no letters counts as English."""
-    sample = _ADDRESS.sub(" ", _sample(text))
+    """Judge by the start, middle and end of its plain view. With no letters, it is English."""
+    sample = _HANDLE_OR_HASHTAG.sub(" ", _sample(view_of(text).text))
     han, kana = len(HAN.findall(sample)), len(_KANA.findall(sample))
     latin, other = _LATIN_WORD.findall(sample), _OTHER_SCRIPT_WORD.findall(sample)
     # Names say little about the language around them, and Chinese borrows Latin ones freely.

@@ -3,9 +3,11 @@
 from hashlib import sha1
 
 import regex
+from msgspec import structs
 
-from enlaza.document import Document, Kind
+from enlaza.document import Document, Kind, Span
 from enlaza.text.language import identify_language, parse_language
+from enlaza.text.view import ViewedDocument, view_of
 from enlaza_client.labels import Label, Labelled
 
 FOLDS = 5
@@ -22,6 +24,22 @@ def as_document(labelled: Labelled) -> Document:
     text = labelled.text or ""
     lang = parse_language(labelled.lang) if labelled.lang else identify_language(text)
     return Document(labelled.id, text, lang)
+
+
+def gold_in_view(gold: Labelled) -> Labelled:
+    """The plain view of a gold document, with its labels moved there.
+
+    Give this to `find_mentions` and `link_names`. `Pipeline.recognize` and `Pipeline.link` make
+    the view themselves, and take the document as it is.
+    """
+    spans = [span for m in gold.mentions for span in (Span(m.start, m.end), Span(*m.span))]
+    viewed = ViewedDocument(as_document(gold), spans)
+    labels = tuple(
+        structs.replace(m, start=whole.start, end=whole.end, head=m.head and (head.start, head.end))
+        for m, whole, head in zip(gold.mentions, viewed.given[::2], viewed.given[1::2], strict=True)
+    )
+    labelled = gold.eval_span and view_of(gold.text or "").from_sent(*gold.eval_span)
+    return structs.replace(gold, text=viewed.document.text, mentions=labels, eval_span=labelled)
 
 
 def fold_of(document_id: str, folds: int = FOLDS) -> int:

@@ -19,7 +19,7 @@ from enlaza.recognize.mentions import find_mentions
 from enlaza.recognize.recognizer import Recognizer
 from enlaza.steps import finish
 from enlaza.text.terms import terms
-from enlaza.training.gold import as_document, fold_of
+from enlaza.training.gold import as_document, fold_of, gold_in_view
 from enlaza.training.linker.hiding import HiddenKb, View
 from enlaza.translate.path import in_english
 from enlaza.translate.translator import Translator
@@ -80,6 +80,7 @@ class ExampleMaker:
         }
 
     def examples(self, gold: Labelled, hide: bool) -> Iterator[Example]:
+        gold = gold_in_view(gold)
         names = [m for m in gold.mentions if m.kind == Kind.NAM and m.is_required and m.kb_id]
         spans = [Span(*mention.span) for mention in names]
         document = finish(find_mentions(self._recognizer, as_document(gold), spans))

@@ -21,7 +21,7 @@ from enlaza.pipeline import Pipeline
 from enlaza.progress import track
 from enlaza.settings import NominalMethod, Settings
 from enlaza.steps import chunks, finish
-from enlaza.training.gold import FOLDS, as_document, fold_of
+from enlaza.training.gold import FOLDS, as_document, fold_of, gold_in_view
 from enlaza.training.linker.examples import Example, ExampleMaker
 from enlaza.training.linker.nil import Scored, fit_nil
 from enlaza.training.linker.nominals import NominalExample, fit_nominals, nominal_examples
@@ -143,8 +143,8 @@ class LinkerTrainer:
         examples: dict[NominalMethod, list[NominalExample]] = {method: [] for method in _METHODS}
         for corpus in corpora:
             if any(m.kind == Kind.NOM and not m.is_nil for d in corpus for m in d.mentions):
-                for gold in track(corpus, "Linking nominals", "documents"):
-                    found = finish(pipeline.recognize(as_document(gold)))
+                for gold in map(gold_in_view, track(corpus, "Linking nominals", "documents")):
+                    found = finish(pipeline.find_mentions(as_document(gold)))
                     linked = finish(pipeline.link_names(found, Translation.OFF))
                     for method in _METHODS:
                         examples[method] += nominal_examples(gold, linked, linker.profiles, method)
