@@ -11,7 +11,7 @@ from enlaza.library import Enlaza
 from enlaza.loading import load_pipeline
 from enlaza.settings import Settings
 from enlaza_client import Client
-from support import ENTITIES, ROOT, needs, served
+from support import ENTITIES, ROOT, http_address, needs, served
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -51,10 +51,21 @@ def local(pipeline, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def address(kb_folder):
+def _addresses(kb_folder):
     """A real server with the real models and the small KB."""
-    with served("--kb", kb_folder, workers=2) as (_, address):
-        yield address
+    options = "--http-port", 0, "--http-host-name", "enlaza.test"
+    with served("--kb", kb_folder, *options, workers=2) as (process, address):
+        yield address, http_address(process)
+
+
+@pytest.fixture(scope="session")
+def address(_addresses):
+    return _addresses[0]
+
+
+@pytest.fixture(scope="session")
+def url(_addresses):
+    return _addresses[1]
 
 
 @pytest.fixture

@@ -124,3 +124,8 @@ def served(*arguments, env=None, workers=1, **more):
             yield process, process.stdout.readline().split()[-1]
         finally:
             process.terminate()
+
+
+def http_address(process):
+    """The URL of a server that `served` started with `--http-port`."""
+    return process.stdout.readline().split()[-1]

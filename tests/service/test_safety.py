@@ -19,7 +19,7 @@ from enlaza.kb.build import build_kb, change_kb
 from enlaza_client import Client, Document
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.v1.entity_service_pb2_grpc import EntityServiceStub
-from support import ENTITIES, entity, eventually, served
+from support import ENTITIES, entity, eventually, http_address, served
 
 SHORT = Document("short", "They flew to Lima.")
 SECRET = "Zebediah Confidential flew to Lima. "
@@ -37,6 +37,7 @@ class Server:
     kb: object
     stub: object
     client: Client
+    url: str
 
     def metric(self, name, **labels):
         url = re.search(r"http://\S+/metrics", self.log.read_text())[0]
@@ -61,6 +62,7 @@ class Server:
 def running(folder):
     build_kb(ENTITIES, [], kb := folder / "kb")
     settings = {"ENLAZA_METRICS_PORT": "0", "ENLAZA_LOG_FORMAT": "json", "ENLAZA_MAX_CALLS": "4"}
+    settings["ENLAZA_HTTP_PORT"] = "0"
     with (
         (log := folder / "log").open("w") as file,
         served("--kb", kb, "--collections", folder / "kept", env=settings, stderr=file) as (
@@ -70,7 +72,8 @@ def running(folder):
         grpc.insecure_channel(address) as channel,
         Client(address) as client,
     ):
-        yield Server(process, address, log, kb, EntityServiceStub(channel), client)
+        stub = EntityServiceStub(channel)
+        yield Server(process, address, log, kb, stub, client, http_address(process))
 
 
 @pytest.fixture(scope="module")
@@ -135,9 +138,19 @@ def test_overload_is_refused_while_health_still_answers(server):
     with pytest.raises(grpc.RpcError) as raised:
         next(server.stub.Link(iter([request(1)])))
     assert raised.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert httpx.post(f"{server.url}/v1/link", trust_env=False).status_code == 429
     assert health(server.address) == health_pb2.HealthCheckResponse.SERVING
     for call in calls:
         call.cancel()
+
+
+def test_an_http_call_is_counted_once_and_stops_when_its_caller_leaves(server):
+    before = server.metric("enlaza_calls_total", rpc="Recognize", status="CANCELLED")
+    body = {"document": {"text": SECRET * 25_000}}
+    with pytest.raises(httpx.TimeoutException):
+        httpx.post(f"{server.url}/v1/recognize", json=body, timeout=1, trust_env=False)
+    eventually(server.is_idle, 15)
+    assert server.metric("enlaza_calls_total", rpc="Recognize", status="CANCELLED") == before + 1
 
 
 def health(address):

@@ -1,11 +1,14 @@
+import ssl
+
 import grpc
+import httpx
 import pytest
 import trustme
 
 from enlaza.errors import ServerError
 from enlaza.service.security import Security, read_tokens
 from enlaza_client import Client, Tls
-from support import enlaza, served
+from support import enlaza, http_address, served
 
 TOKEN, OLD_TOKEN = "a-token-of-sixteen", "an-older-token-too"
 
@@ -27,18 +30,21 @@ def files(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def guarded(files, kb_folder):
+def guarded_addresses(files, kb_folder):
     options = {
         "tls-cert": "server",
         "tls-key": "server.key",
         "tls-client-ca": "ca",
         "token-file": "tokens",
     }
-    with served("--kb", kb_folder, *(f"--{k}={files / v}" for k, v in options.items())) as (
-        _,
-        address,
-    ):
-        yield address
+    arguments = [f"--{option}={files / name}" for option, name in options.items()]
+    with served("--kb", kb_folder, "--http-port", 0, *arguments) as (process, address):
+        yield address, http_address(process)
+
+
+@pytest.fixture
+def guarded(guarded_addresses):
+    return guarded_addresses[0]
 
 
 def tls(files, name):
@@ -78,6 +84,23 @@ def test_without_a_trusted_certificate_there_is_no_connection(guarded, files, wh
     ):
         client.info()
     assert raised.value.code() == grpc.StatusCode.UNAVAILABLE
+
+
+def test_http_takes_the_same_certificates_and_tokens(guarded_addresses, files):
+    def status(who, token, url=guarded_addresses[1]):
+        context = ssl.create_default_context(cafile=files / "ca")
+        if who:
+            context.load_cert_chain(files / who, files / f"{who}.key")
+        headers = {"Authorization": f"Bearer {token}".encode("latin-1"), "Host": "any.test"}
+        try:
+            with httpx.Client(verify=context, trust_env=False) as http:
+                return http.post(f"{url}/v1/get-info", headers=headers).status_code
+        except httpx.TransportError:
+            return None
+
+    assert [status("client", token) for token in (TOKEN, "wrong", "señal")] == [200, 401, 401]
+    assert [status(who, TOKEN) for who in (None, "stranger")] == [None, None]
+    assert status("client", TOKEN, guarded_addresses[1].replace("https", "http")) is None
 
 
 def test_the_command_line_connects_too(guarded, files):

@@ -25,6 +25,19 @@ def serve(
         str, option("host", "Beyond loopback takes TLS and authentication.")
     ] = "127.0.0.1",
     port: Annotated[int, option("port", "0 takes a free one.", min=0, max=65535)] = 50051,
+    http_port: Annotated[
+        int | None,
+        option("http-port", "Serve the web page, and the API as JSON.", min=0, max=65535),
+    ] = None,
+    http_host_name: Annotated[
+        list[str] | None,
+        option(
+            "http-host-name",
+            "A name that callers use for this machine over plain HTTP.",
+            "Security",
+            metavar="NAME",
+        ),
+    ] = None,
     workers: Annotated[
         int | None, option("workers", "Worker processes.", min=1, show_default="one a core")
     ] = None,
@@ -53,7 +66,7 @@ def serve(
         option("insecure", "Listen beyond loopback without TLS or authentication.", "Security"),
     ] = False,
 ) -> None:
-    """Run the gRPC server. Once it is ready, print its address."""
+    """Run the server. Once it is ready, print its address."""
     from enlaza.service import server
     from enlaza.service.logs import configure_logs
     from enlaza.service.security import Security, read_tokens
@@ -65,10 +78,15 @@ def serve(
     limits = replace(settings.limits, concurrent_calls=max_calls)
     settings = replace(settings, workers=workers or settings.workers, limits=limits)
 
-    def ready(address: str) -> None:
+    def ready(address: str, url: str | None) -> None:
         print(f"Listening on {address}", flush=True)
+        if url:
+            print(f"The web page and the HTTP API are at {url}", flush=True)
 
-    endpoint = server.Endpoint(host, port, security, metrics_port, log_format, grace)
+    names = tuple(http_host_name or ())
+    endpoint = server.Endpoint(
+        host, port, security, metrics_port, log_format, grace, http_port, names
+    )
     asyncio.run(server.serve(settings, endpoint, ready))
 
 

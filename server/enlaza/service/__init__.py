@@ -1,1 +1,1 @@
-"""The gRPC service. Protobuf goes no further into Enlaza than this package."""
+"""The service, over gRPC and HTTP. Protobuf goes no further into Enlaza than this package."""

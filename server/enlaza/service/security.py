@@ -41,19 +41,26 @@ class Security:
                 "else guards the port"
             )
 
-    def credentials(self) -> grpc.ServerCredentials | None:
+    def tls(self) -> ssl.SSLContext | None:
         if not self.certificate or not self.key:
             return None
-        try:  # gRPC would only say that it cannot bind.
+        try:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(self.certificate, self.key, password="")
             if self.client_authority:
                 context.load_verify_locations(self.client_authority)
+                context.verify_mode = ssl.CERT_REQUIRED
         except ssl.SSLError as error:
             raise ServerError(
                 f"the TLS files cannot be used ({error.reason or error}); each must be PEM, and "
                 "the key must be the certificate's, with no password"
             ) from error
+        return context
+
+    def credentials(self) -> grpc.ServerCredentials | None:
+        if not self.certificate or not self.key:
+            return None
+        self.tls()  # Of bad files, gRPC would only say that it cannot bind.
         return grpc.ssl_server_credentials(
             [(self.key.read_bytes(), self.certificate.read_bytes())],
             self.client_authority.read_bytes() if self.client_authority else None,

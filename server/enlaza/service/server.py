@@ -1,4 +1,4 @@
-"""Starting and stopping the gRPC server."""
+"""Starting and stopping the server."""
 
 import asyncio
 import logging
@@ -20,6 +20,8 @@ from enlaza.service.rpc.cluster_call import Shared
 from enlaza.service.rpc.gate import Gate
 from enlaza.service.rpc.servicer import Servicer
 from enlaza.service.security import Security
+from enlaza.service.web import site
+from enlaza.service.web.api import Api
 from enlaza.service.workers.pool import Workers
 from enlaza.settings import Settings
 from enlaza_client.v1 import entity_service_pb2 as pb
@@ -41,11 +43,13 @@ class Endpoint:
     log_format: str = "text"
     grace: float = 120
     """Seconds that accepted work gets to finish when the server stops."""
+    http_port: int | None = None
+    http_host_names: tuple[str, ...] = ()
 
 
 @asynccontextmanager
-async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[str]:
-    """Serve for as long as the block runs, and yield the address."""
+async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[tuple[str, str | None]]:
+    """Serve for as long as the block runs, and yield the gRPC address and the HTTP one."""
     endpoint.security.check(endpoint.host)
     server = grpc.aio.server(
         # Above our own limit, which leaves room for health checks.
@@ -59,6 +63,9 @@ async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[str]:
     async with AsyncExitStack() as stack:
         if endpoint.metrics_port is not None:
             stack.callback(_serve_metrics(metrics, endpoint.host, endpoint.metrics_port))
+        listener = url = None
+        if endpoint.http_port is not None:
+            listener = stack.enter_context(site.listen(endpoint.host, endpoint.http_port))
         workers = Workers(settings, metrics, endpoint.log_format)
         stack.push_async_callback(workers.close)
         await workers.start()
@@ -74,16 +81,22 @@ async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[str]:
         await checks.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
         services = [SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(services, server)
+        if listener:
+            names = endpoint.host, *endpoint.http_host_names
+            http = site.serving(listener, Api(servicer, gate), endpoint.security.tls(), names)
+            url = await stack.enter_async_context(http)
         await server.start()
         try:
-            yield address
+            yield address, url
         finally:
             await checks.enter_graceful_shutdown()
             await gate.drain(endpoint.grace)
             await server.stop(1)
 
 
-async def serve(settings: Settings, endpoint: Endpoint, ready: Callable[[str], None]) -> None:
+async def serve(
+    settings: Settings, endpoint: Endpoint, ready: Callable[[str, str | None], None]
+) -> None:
     """Serve until SIGINT or SIGTERM."""
     task, loop = asyncio.current_task(), asyncio.get_running_loop()
     assert task
@@ -91,8 +104,8 @@ async def serve(settings: Settings, endpoint: Endpoint, ready: Callable[[str], N
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, lambda: task.cancelling() or task.cancel())
     with suppress(asyncio.CancelledError):
-        async with running(settings, endpoint) as address:
-            ready(address)
+        async with running(settings, endpoint) as addresses:
+            ready(*addresses)
             with suppress(asyncio.CancelledError):
                 await asyncio.Event().wait()
             log.info("Stopping.")

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, Protocol
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -19,7 +19,6 @@ from enlaza.settings import Limits
 
 log = logging.getLogger(__name__)
 
-Context = grpc.aio.ServicerContext[Any, Any]
 Status = tuple[grpc.StatusCode, str]
 
 _CODES: dict[type[Exception], grpc.StatusCode] = {
@@ -32,6 +31,15 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
 _STOPPING = grpc.StatusCode.UNAVAILABLE, "the server is stopping; send the rest again"
 
 
+class Context(Protocol):
+    """A call, over gRPC or HTTP."""
+
+    def invocation_metadata(self) -> Iterable[tuple[str, str | bytes]] | None: ...
+    def done(self) -> bool: ...
+    async def write(self, message: Any) -> None: ...
+    async def abort(self, code: grpc.StatusCode, details: str) -> None: ...
+
+
 class Gate:
     def __init__(
         self, security: Security, limits: Limits, metrics: Metrics, backlog: Callable[[], int]
@@ -42,16 +50,19 @@ class Gate:
             metrics,
             backlog,
         )
-        self._open = 0
+        self._open: set[Context] = set()
         self.stopping = asyncio.Event()
-        metrics.open_calls.set_function(lambda: self._open)
+        metrics.open_calls.set_function(lambda: len(self._open))
         metrics.backlog.set_function(backlog)
 
     @asynccontextmanager
     async def admit(self, rpc: str, context: Context) -> AsyncIterator[None]:
         """No fault's text reaches the client, since it may quote another's document."""
+        if context in self._open:  # HTTP admits a call before it reads the body.
+            yield
+            return
         start, failure, outcome = time.monotonic(), self._refusal(context), "CANCELLED"
-        self._open += 1
+        self._open.add(context)
         try:
             if not failure:
                 yield
@@ -59,7 +70,7 @@ class Gate:
         except Exception as error:
             failure = None if context.done() else _status_of(error)
         finally:
-            self._open -= 1
+            self._open.remove(context)
             outcome = failure[0].name if failure else outcome
             self._metrics.calls.labels(rpc, outcome).inc()
             facts = {"rpc": rpc, "status": outcome, "seconds": round(time.monotonic() - start, 3)}
@@ -80,7 +91,7 @@ class Gate:
         if self.stopping.is_set():
             return _STOPPING
         limits = self._limits
-        if self._open >= limits.concurrent_calls or self._backlog() >= limits.backlog_bytes:
+        if len(self._open) >= limits.concurrent_calls or self._backlog() >= limits.backlog_bytes:
             return grpc.StatusCode.RESOURCE_EXHAUSTED, "the server is overloaded; try again later"
         return None
 

@@ -1,0 +1,1 @@
+"""The same service over HTTP and JSON, and the web page that uses it."""
