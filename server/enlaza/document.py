@@ -50,6 +50,8 @@ class Link:
     url: str | None
     confidence: float
     path: Route = Route.NATIVE
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """Those of the entity's record."""
 
 
 @dataclass(frozen=True, slots=True)

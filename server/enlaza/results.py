@@ -17,4 +17,5 @@ def linked_document(text: str, result: values.Result) -> Document:
 def _link(m: values.Mention) -> Link | None:
     if not m.kb_id:
         return None
-    return Link(m.kb_id, m.label or "", m.url, m.confidence or 0, Route(m.path or Route.NATIVE))
+    path = Route(m.path or Route.NATIVE)
+    return Link(m.kb_id, m.label or "", m.url, m.confidence or 0, path, m.attributes)

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from msgspec import Struct
 from msgspec.structs import replace
 
+from enlaza_client.nil import is_nil_id
 from enlaza_client.values import Result
 
 PLACES = ("GPE", "LOC", "FAC")
@@ -22,7 +23,7 @@ class Label(Struct, frozen=True, omit_defaults=True):
     """PLACE is any of the three places, OTHER is not ours to find, and None is not labelled."""
     kind: str = "NAM"
     kb_id: str | None = None
-    """In gold data, "NIL" is an unclustered NIL, and any longer id that starts so is a cluster."""
+    """In gold data, "NIL" is an unclustered NIL, and any other NIL id is a cluster."""
     head: tuple[int, int] | None = None
     alt_ids: tuple[str, ...] = ()
     optional: bool = False
@@ -39,7 +40,7 @@ class Label(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_nil(self) -> bool:
-        return self.kb_id is None or self.kb_id.startswith("NIL")
+        return self.kb_id is None or is_nil_id(self.kb_id)
 
 
 class Labelled(Struct, frozen=True, omit_defaults=True):

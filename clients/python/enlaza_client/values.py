@@ -66,6 +66,11 @@ class Mention(Struct, frozen=True):
     path: str | None = None
     cluster_id: str | None = None
     votes: tuple[Vote, ...] = ()
+    attributes: dict[str, str] = {}
+    """The other columns of the entity's row, in a KB built from a spreadsheet."""
+
+    def __hash__(self) -> int:
+        return hash((self.start, self.end, self.text, self.kb_id))
 
 
 class Error(Struct, frozen=True):

@@ -112,6 +112,7 @@ def _mention_message(mention: Mention) -> pb.Mention:
         url=mention.url or "",
         confidence=mention.confidence or 0,
         path=PATH.number(mention.path),
+        attributes=mention.attributes,
     )
     return pb.Mention(
         start=mention.start,
@@ -178,6 +179,7 @@ def read_mention(mention: pb.Mention, cluster_id: str | None = None) -> Mention:
         path=_path(link.path) or None,
         cluster_id=cluster_id,
         votes=tuple(map(_vote, mention.votes)),
+        attributes=dict(sorted(link.attributes.items())),
     )
 
 

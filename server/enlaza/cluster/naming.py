@@ -7,6 +7,7 @@ from enlaza.cluster.clusterer import Group
 from enlaza.cluster.items import Item
 from enlaza.document import Cluster, Language, Member, voted_type
 from enlaza.kb.index import KnowledgeBase
+from enlaza_client.nil import is_nil_id
 
 _OTHER_NAMES = 20
 _NAMING_ITEMS = 30
@@ -40,7 +41,7 @@ def named_cluster(
         for lang, names in sorted(counts.items())
     }
     names = {lang: best for lang, (best, *_) in ranked.items()}
-    kb_id = None if cluster_id.startswith("NIL") else cluster_id
+    kb_id = None if is_nil_id(cluster_id) else cluster_id
     entity = kb.by_id(kb_id) if kb_id else None
     if entity:
         names |= {lang: entity.labels[lang] for lang in Language if lang in entity.labels}

@@ -105,5 +105,5 @@ def decide(nil: NilClassifier, path: Route, featurized: FeatureRows, scores: Arr
     if not nil.accepts(candidates):
         return Vote(path, name, candidates=candidates)
     entity = best.profile.entity
-    link = Link(entity.id, entity.label, entity.address, confidence, path)
+    link = Link(entity.id, entity.label, entity.address, confidence, path, entity.attributes)
     return Vote(path, best.name.text, link, confidence - nil.mean_confidence, candidates)

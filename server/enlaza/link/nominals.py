@@ -124,7 +124,8 @@ class Antecedents:
         for main in filter(None, (self._profiles.by_id(kb_id) for kb_id, _ in self._main)):
             near = {*main.neighbours[0].tolist()}
             for profile in filter(None, map(self._profiles.of, filter(near.__contains__, refs))):
-                yield Link(profile.entity.id, profile.entity.label, profile.entity.address, 1)
+                e = profile.entity
+                yield Link(e.id, e.label, e.address, 1, attributes=e.attributes)
                 break
 
     def _before(self, nominal: Mention) -> str:

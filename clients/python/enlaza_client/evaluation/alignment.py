@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from enlaza_client.labels import PLACES, Label, Labelled, id_of_url
+from enlaza_client.nil import is_nil_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +18,7 @@ class Answer:
     kind: str
     kb_id: str | None
     cluster: str
-    """A KB id, or an id that starts with NIL."""
+    """A KB id, or a NIL cluster's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,4 +102,4 @@ def _predicted_answer(
     cluster = as_gold_has_it(label.cluster_id) if label.cluster_id else own
     # A mention is of the kind that gold says, so that it falls into one slice only.
     kind = gold.kind if gold else label.kind
-    return Answer(label.type, kind, None if own.startswith("NIL") else own, cluster)
+    return Answer(label.type, kind, None if is_nil_id(own) else own, cluster)

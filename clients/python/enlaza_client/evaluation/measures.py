@@ -14,6 +14,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from enlaza_client.evaluation.alignment import Answer, Pair
+from enlaza_client.nil import is_nil_id
 
 Counts = tuple[int, float, float, float, float]
 """A document's number, and then the four counts."""
@@ -41,7 +42,7 @@ def _type_and_link(answer: Answer) -> Hashable:
 
 
 def _cluster_link(answer: Answer) -> Hashable:
-    return None if answer.cluster.startswith("NIL") else answer.cluster
+    return None if is_nil_id(answer.cluster) else answer.cluster
 
 
 def matches(key: Key, pairs: Sequence[Pair]) -> Iterator[Counts]:

@@ -50,6 +50,7 @@ def result_line(result: Result) -> str:
 
 def _fields(mention: Mention) -> dict[str, Any]:
     fields = msgspec.structs.asdict(mention)
-    if not mention.votes:
-        del fields["votes"]
+    for name in ("votes", "attributes"):
+        if not fields[name]:
+            del fields[name]
     return fields

@@ -36,6 +36,7 @@ def write_parquet(results: Iterable[Result], out: BinaryIO) -> None:
         end=pa.int32(),
         confidence=number,
         votes=pa.list_(vote),
+        attributes=pa.map_(pa.string(), pa.string()),
     )
     schema = pa.schema(
         record(

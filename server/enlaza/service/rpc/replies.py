@@ -90,6 +90,7 @@ def _link(link: Link | None) -> pb.EntityLink | None:
         url=link.url or "",
         confidence=link.confidence,
         path=PATH.number(link.path),
+        attributes=link.attributes,
     )
 
 

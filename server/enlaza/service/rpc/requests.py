@@ -11,6 +11,7 @@ from enlaza.settings import Limits
 from enlaza.text.language import identify_language, parse_language
 from enlaza.text.offsets import Offsets, Unit
 from enlaza.translate.path import Translation
+from enlaza_client.nil import is_nil_id
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.wire import CLUSTER_MODE, KIND, MODE, PATH, TYPE, UNIT, WireEnum
 
@@ -83,13 +84,20 @@ def echoed_id(document: pb.Document, limits: Limits) -> str:
 
 
 def _link(message: pb.EntityLink) -> Link:
-    if message.kb_id.startswith("NIL") or not 0 <= message.confidence <= 1:
+    if is_nil_id(message.kb_id) or not 0 <= message.confidence <= 1:
         raise InvalidArgumentError(
-            "a link's id cannot start with NIL, and its confidence must be from 0 to 1; "
+            "a link's id cannot be a NIL id, and its confidence must be from 0 to 1; "
             "leave out the link of a NIL mention"
         )
     path = Route[_name(PATH, message.path) or "NATIVE"]
-    return Link(message.kb_id, message.label, message.url or None, message.confidence, path)
+    return Link(
+        message.kb_id,
+        message.label,
+        message.url or None,
+        message.confidence,
+        path,
+        dict(message.attributes),
+    )
 
 
 def _name(enum: WireEnum, number: int) -> str | None:

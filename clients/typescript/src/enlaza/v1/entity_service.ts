@@ -615,6 +615,13 @@ export interface EntityLink {
   /** The estimated probability that the link is right. */
   confidence: number;
   path: LinkPath;
+  /** What the KB's owner keeps about the entity: the other columns of its row. */
+  attributes: { [key: string]: string };
+}
+
+export interface EntityLink_AttributesEntry {
+  key: string;
+  value: string;
 }
 
 export interface Vote {
@@ -3823,7 +3830,7 @@ export const Mention: MessageFns<Mention> = {
 };
 
 function createBaseEntityLink(): EntityLink {
-  return { kbId: "", label: "", url: "", confidence: 0, path: 0 };
+  return { kbId: "", label: "", url: "", confidence: 0, path: 0, attributes: {} };
 }
 
 export const EntityLink: MessageFns<EntityLink> = {
@@ -3843,6 +3850,9 @@ export const EntityLink: MessageFns<EntityLink> = {
     if (message.path !== 0) {
       writer.uint32(40).int32(message.path);
     }
+    globalThis.Object.entries(message.attributes).forEach(([key, value]: [string, string]) => {
+      EntityLink_AttributesEntry.encode({ key: key as any, value }, writer.uint32(50).fork()).join();
+    });
     return writer;
   },
 
@@ -3899,6 +3909,17 @@ export const EntityLink: MessageFns<EntityLink> = {
             message.path = reader.int32() as any;
             continue;
           }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            const entry6 = EntityLink_AttributesEntry.decode(reader, reader.uint32());
+            if (entry6.value !== undefined) {
+              message.attributes[entry6.key] = entry6.value;
+            }
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -3922,6 +3943,20 @@ export const EntityLink: MessageFns<EntityLink> = {
       url: isSet(object.url) ? globalThis.String(object.url) : "",
       confidence: isSet(object.confidence) ? globalThis.Number(object.confidence) : 0,
       path: isSet(object.path) ? linkPathFromJSON(object.path) : 0,
+      attributes: isObject(object.attributes)
+        ? (globalThis.Object.entries(object.attributes) as [string, any][]).reduce(
+          (acc: { [key: string]: string }, [key, value]: [string, any]) => {
+            globalThis.Object.defineProperty(acc, key, {
+              value: globalThis.String(value),
+              enumerable: true,
+              configurable: true,
+              writable: true,
+            });
+            return acc;
+          },
+          {},
+        )
+        : {},
     };
   },
 
@@ -3942,6 +3977,15 @@ export const EntityLink: MessageFns<EntityLink> = {
     if (message.path !== 0) {
       obj.path = linkPathToJSON(message.path);
     }
+    if (message.attributes) {
+      const entries = globalThis.Object.entries(message.attributes) as [string, string][];
+      if (entries.length > 0) {
+        obj.attributes = {};
+        entries.forEach(([k, v]) => {
+          obj.attributes[k] = v;
+        });
+      }
+    }
     return obj;
   },
 
@@ -3955,6 +3999,100 @@ export const EntityLink: MessageFns<EntityLink> = {
     message.url = object.url ?? "";
     message.confidence = object.confidence ?? 0;
     message.path = object.path ?? 0;
+    message.attributes = (globalThis.Object.entries(object.attributes ?? {}) as [string, string][]).reduce(
+      (acc: { [key: string]: string }, [key, value]: [string, string]) => {
+        if (value !== undefined) {
+          acc[key] = globalThis.String(value);
+        }
+        return acc;
+      },
+      {},
+    );
+    return message;
+  },
+};
+
+function createBaseEntityLink_AttributesEntry(): EntityLink_AttributesEntry {
+  return { key: "", value: "" };
+}
+
+export const EntityLink_AttributesEntry: MessageFns<EntityLink_AttributesEntry> = {
+  encode(message: EntityLink_AttributesEntry, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.value !== "") {
+      writer.uint32(18).string(message.value);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): EntityLink_AttributesEntry {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseEntityLink_AttributesEntry();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.value = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): EntityLink_AttributesEntry {
+    return {
+      key: isSet(object.key) ? globalThis.String(object.key) : "",
+      value: isSet(object.value) ? globalThis.String(object.value) : "",
+    };
+  },
+
+  toJSON(message: EntityLink_AttributesEntry): unknown {
+    const obj: any = {};
+    if (message.key !== "") {
+      obj.key = message.key;
+    }
+    if (message.value !== "") {
+      obj.value = message.value;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<EntityLink_AttributesEntry>, I>>(base?: I): EntityLink_AttributesEntry {
+    return EntityLink_AttributesEntry.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<EntityLink_AttributesEntry>, I>>(object: I): EntityLink_AttributesEntry {
+    const message = createBaseEntityLink_AttributesEntry();
+    message.key = object.key ?? "";
+    message.value = object.value ?? "";
     return message;
   },
 };
