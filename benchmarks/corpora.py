@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+import enlaza.kb
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.kb.build import build_kb, change_kb, compiler_files
 from enlaza.kb.entity import Entity
@@ -80,7 +81,8 @@ class Corpora:
             else:
                 build_kb(read_entities(source), [], out)
 
-        version = fingerprint([source, *compiler_files()], str(base))
+        code = sorted(Path(enlaza.kb.__file__).parent.rglob("*.py"))
+        version = fingerprint([source, *compiler_files(), *code], str(base))
         return built_once(Settings().cache / f"own-list-{version}", build)
 
     def _compiled(self, name: str, rewrite: Callable[[Iterable[Entity]], Iterable[Entity]]) -> Path:

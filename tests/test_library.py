@@ -13,6 +13,7 @@ from enlaza.pipeline import LinkOptions
 from enlaza.settings import settings_from
 from enlaza.steps import finish
 from enlaza_client import Document
+from enlaza_client.formats.jsonl import result_line
 
 TEXTS = ["They flew from Madrid to Beijing.", "他住在北京。"]
 
@@ -27,6 +28,20 @@ def test_the_library_answers_as_a_server_does(kb_folder, client, tmp_path):
             nlp.get_cluster("nothing", "Q956")
     with pytest.raises(EnlazaError, match="closed"):
         nlp.link(TEXTS)
+
+
+def test_a_link_comes_with_its_rows_attributes_and_any_id_that_is_not_nil(tmp_path):
+    city = support.entity("NILE-2", "GPE", 0, "Madrid", attributes={"Owner": "Ann"})
+    support.compiled(tmp_path / "kb", [city])
+    with enlaza.load(tmp_path / "kb", workers=1) as nlp:
+        document = Document("d", "They flew to Madrid.", "en")
+        (result,) = nlp.link([document])
+        (cluster,) = nlp.cluster([(document, result)]).clusters
+    assert {(m.kb_id, *m.attributes.items()) for m in {*result.mentions}} == {
+        ("NILE-2", ("Owner", "Ann"))
+    }
+    assert (cluster.kb_id, cluster.members[0].mention.attributes) == ("NILE-2", {"Owner": "Ann"})
+    assert '"attributes":{"Owner":"Ann"}' in result_line(result)
 
 
 def test_importing_it_loads_no_other_package():

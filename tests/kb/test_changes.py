@@ -15,7 +15,7 @@ RECORDS = st.builds(
     entity,
     IDS,
     st.sampled_from(["PER", None]),
-    st.integers(0, 3),
+    st.integers(1, 3),
     st.sampled_from(NAMES),
     links=st.lists(IDS, unique=True),
 )

@@ -35,11 +35,10 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, name, content):
     ("line", "cause"),
     [
         ('{"id": "8"', "truncated"),
-        ('{"id": "NILE", "labels": {"en": "Nile"}}', "NIL cluster"),
+        ('{"id": "NIL-2", "labels": {"en": "Nile"}}', "NIL cluster"),
         ('{"id": "8"}', "has no name"),
         ('{"labels": {"en": "A"}}', "`id`"),
         ('{"id": "8", "labels": "A"}', "labels"),
-        ('{"id": "8", "labels": {"en": "A"}, "type": "city"}', "'CITY' is not one of"),
         ('{"id": "8", "labels": {"en": "A"}, "popularity": -1}', "popularity"),
         ('{"id": "8", "labels": {"en": "A"}, "alias": {"en": ["B"]}}', "alias"),
     ],

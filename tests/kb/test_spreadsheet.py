@@ -1,9 +1,11 @@
 import gzip
+from datetime import datetime
 
 import pytest
+from openpyxl import Workbook
 
 from enlaza.errors import KnowledgeBaseError
-from enlaza.kb.sources.files import read_entities
+from enlaza.kb.sources.files import read_files
 from support import entity
 
 CLEAN = """id,name,type,aliases,name_zh,popularity
@@ -20,10 +22,10 @@ SEMICOLONS = """id;name;type;aliases;name_zh;popularity
 """
 
 
-def read(tmp_path, content, name="list.csv"):
+def read(tmp_path, content, name="list.csv", columns=(), **more):
     content = content.encode() if isinstance(content, str) else content
     (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
-    return list(read_entities(tmp_path / name))
+    return list(read_files([tmp_path / name], columns, **more))
 
 
 @pytest.mark.parametrize(
@@ -38,7 +40,6 @@ def read(tmp_path, content, name="list.csv"):
             "ORG", "company"
         ),
         CLEAN.replace("\n", ",,\n").replace("1200", '"1,200"'),
-        CLEAN.replace("popularity", "popularity,Account owner").replace("1200", "1200,Ann"),
         CLEAN.replace("Acme|ACME Co", '"Acme\nACME Co"').removesuffix(",,,,\n"),
         SEMICOLONS,
         "sep=;\n" + SEMICOLONS,
@@ -57,22 +58,140 @@ def test_tabs_separate_too_and_a_chinese_name_needs_no_column_of_its_own(tmp_pat
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("name,type\nAcme,ORG\n", "line 1: there is no header with the columns id and name"),
+        ("Banks\n_id,name\n1,Acme\n", "line 2: .* with --column id=HEADER. The row has '_id'"),
+        ("id;firm\n1;Acme\n", "line 1: .* with --column name=HEADER. The row has 'id', 'firm'"),
         ("Title\nid,name,Label\n1,a,b\n", "line 2: the columns 'name' and 'Label' mean the same"),
         ('id,name\n1,"two\nlines"\n\n2,Acme, Inc.\n', "line 5: it has more cells"),
         ("id,name\n,Acme\n", "line 2: it has no id"),
         ("id,name\n1,\n", "line 2: '1' has no name"),
         ("id,name\n1,Acme\n1,Other\n", "line 3: the id '1' is on line 2 too"),
         ("id,name\n1.23E+11,Acme\n", "line 2: the spreadsheet has rounded the id"),
-        ("id,name,type\n1,Acme,ship\n", "line 2: the type 'SHIP' is not one of"),
         ("id,name,popularity\n1,Acme,high\n", "line 2: the popularity 'high'"),
         ("id,name,popularity\n1,Acme,inf\n", "line 2: the popularity inf"),
         ("id,name,popularity\n1,Acme,nan\n", "line 2: .*popularity"),
         ('id,name\n1,"Acme\n2,Other\n', "line 2: its quotation marks do not pair up"),
-        ("id,name\n1,Peña\n".encode("cp1252"), "is not UTF-8"),
+        ("id,name\n1,Peña\n".encode("cp1252"), "is not UTF-8.*--encoding"),
         ("id\tname\n1\tAcme\n".encode("utf-16"), "is not UTF-8"),
     ],
 )
 def test_a_bad_row_is_named_by_file_and_line(tmp_path, content, message):
     with pytest.raises(KnowledgeBaseError, match=f"list.csv,? {message}"):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "UTF8"])
+def test_another_encoding_is_read_when_it_is_named(tmp_path, encoding):
+    assert read(tmp_path, CLEAN.encode(encoding), encoding=encoding) == EXPECTED
+
+
+def test_columns_are_explained_and_the_others_become_attributes(tmp_path):
+    sheet = "_id,Razón social,name,AKA,Old name,Owner,Owner\nNILE-2,Ñandú SA,nandu,Ñ,Rhea,Ann,Bo\n"
+    columns = ["id=_ID", "name=razón social", "aliases_es=AKA", "aliases=Old name"]
+    (found,) = read(tmp_path, sheet, columns=columns)
+    assert (found.id, found.labels) == ("NILE-2", {"en": "Ñandú SA"})
+    assert found.aliases == {"es": ["Ñ"], "en": ["Rhea"]}
+    assert found.attributes == {"name": "nandu", "Owner": "Ann", "column 7": "Bo"}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"columns": ["id"]}, "is not FIELD=HEADER"),
+        ({"columns": ["colour=type"]}, "is not FIELD=HEADER.*the fields are id, name"),
+        ({"columns": ["country=Contry"]}, "'Contry', which no spreadsheet has"),
+        ({"encoding": "hex"}, "there is no encoding 'hex'"),
+    ],
+)
+def test_a_wrong_option_is_an_error(tmp_path, options, message):
+    with pytest.raises(KnowledgeBaseError, match=message):
+        read(tmp_path, CLEAN, **options)
+
+
+def test_types_are_read_from_everyday_words_and_unknown_ones_are_counted(tmp_path, caplog):
+    words = "Individual Entity University empresa 個人 widget widget gadget".split()
+    found = read(tmp_path, "id,name,type\n" + "".join(f"{n},A,{w}\n" for n, w in enumerate(words)))
+    assert [one.type for one in found] == ["PER", "ORG", "ORG", "ORG", "PER", None, None, None]
+    assert (found[2].category, found[5].attributes) == ("university", {"type": "widget"})
+    (warning,) = caplog.messages
+    assert "3 rows get no type" in warning and "'widget' (2), 'gadget' (1)" in warning
+
+
+@pytest.mark.parametrize(
+    ("cell", "codes", "left"),
+    [
+        ("na", ["NA"], None),
+        ("DEU|UK|U.S.A.", ["DE", "GB", "US"], None),
+        ("Países Bajos; 日本; 紐西蘭", ["NL", "JP", "NZ"], None),
+        ("Korea, Republic of", ["KR"], None),
+        ("Peru, Chile", ["PE", "CL"], None),
+        ("Spain|EMEA", ["ES"], "EMEA"),
+    ],
+)
+def test_countries_are_read_from_codes_and_names(tmp_path, cell, codes, left):
+    (found,) = read(tmp_path, f'id,name,Country\n1,A,"{cell}"\n')
+    assert (found.countries, found.attributes.get("country")) == (codes, left)
+
+
+def test_only_one_of_our_categories_that_fits_the_type_is_a_category(tmp_path):
+    found = read(tmp_path, "id,name,type,category\n1,A,,Party\n2,B,ORG,Tier 1\n3,C,PER,media\n")
+    assert [(one.type, one.category, one.attributes) for one in found] == [
+        ("ORG", "party", {}),
+        ("ORG", None, {"category": "Tier 1"}),
+        ("PER", None, {"category": "media"}),
+    ]
+
+
+def test_a_persons_post_is_not_taken_for_a_wikipedia_title(tmp_path):
+    sheet = "id,name,type,title\n1,Ana Ruiz,PER,Treasurer\n2,Bo Lee,PER,Bo Lee (poet)\n"
+    post, article = read(tmp_path, sheet)
+    assert (post.address, post.attributes) == (None, {"title": "Treasurer"})
+    assert article.titles == {"en": "Bo Lee (poet)"}
+
+
+def test_only_several_bare_commas_separate_aliases(tmp_path):
+    found = read(tmp_path, 'id,name,aliases\n1,A,"Lisboa,Lisbonne,Olisipo"\n2,B,"Bo Co.,Ltd"\n')
+    assert [one.aliases["en"] for one in found] == [
+        ["Lisboa", "Lisbonne", "Olisipo"],
+        ["Bo Co.,Ltd"],
+    ]
+
+
+def workbook(path, **sheets):
+    book = Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        sheet["A3"].number_format = "000"
+    book.save(path)
+    return path
+
+
+def test_a_workbook_reads_as_its_sheets_would(tmp_path, caplog):
+    header = ["id", "name", "type", "aliases", "name_zh", "popularity"]
+    path = workbook(
+        tmp_path / "list.xlsx",
+        Notes=[["Ask Ann before you edit"]],
+        Firms=[["Our firms"], header, [7, "Acme, Inc.", "ORG", "Acme|ACME Co", "艾克美", 1200.0]],
+        People=[["ID", "Name", "Since"], [8.0, "Bo Lee", datetime(2024, 2, 1)]],
+    )
+    person = entity("8", None, 0, "Bo Lee", attributes={"Since": "2024-02-01"})
+    assert [*read_files([path])] == [EXPECTED[0], person]
+    assert "sheet 'Notes'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([["code", "name"], [1, "A"]], "sheet 'Firms', row 1: .*--column id=HEADER"),
+        ([["id", "name"], [], [1234567890123456789, "A"]], "sheet 'Firms', row 3: .*rounded"),
+    ],
+)
+def test_a_workbooks_bad_row_is_named_by_sheet(tmp_path, rows, message):
+    with pytest.raises(KnowledgeBaseError, match=message):
+        [*read_files([workbook(tmp_path / "list.xlsx", Firms=rows)])]
+
+
+def test_a_file_that_is_only_named_as_a_workbook_is_an_error(tmp_path):
+    with pytest.raises(KnowledgeBaseError, match="is not an Excel workbook"):
+        read(tmp_path, CLEAN, "list.xlsx")

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +15,7 @@ from enlaza_client.commands import taking
 
 if TYPE_CHECKING:
     from enlaza.kb.entity import Entity
+    from enlaza.kb.layering import Matching
     from enlaza.kb.manifest import Provenance
 
 log = logging.getLogger(__name__)
@@ -28,10 +28,20 @@ Files = Annotated[
         metavar="FILE...",
         exists=True,
         dir_okay=False,
-        help="CSV, TSV or JSON Lines, plain or compressed.",
+        help="Excel, CSV, TSV or JSON Lines. The last three may be compressed.",
     ),
 ]
 Licence = Annotated[str | None, typer.Option(help="Of these files, for `kb info`.")]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="FIELD=HEADER", help="What a spreadsheet's column holds: id=geonameid."
+    ),
+]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="Of the files, such as cp1252.")]
+MatchNames = Annotated[
+    bool, typer.Option(help="Merge a row with the record that clearly is the same entity.")
+]
 OwnKb = Annotated[Path, option("kb", "The KB to change.", metavar="DIR")]
 
 
@@ -40,13 +50,16 @@ def build(
     out: Out,
     files: Files = [],  # noqa: B006
     base: Base = None,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8",
+    match_names: MatchNames = True,
     licence: Licence = None,
     cache: Cache = None,
 ) -> None:
     """Compile entity records into a KB. Records with one id are merged, and the later one wins."""
     if not files and not base:
         raise typer.BadParameter("give some files, or a --base")
-    compile_kb(*_read(files, licence), base, out, cache)
+    compile_kb(*_read(files, columns, encoding, licence), out, base, cache, _matching(match_names))
 
 
 @app.command()
@@ -56,13 +69,16 @@ def add(
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace a known id's record, and do not merge.")
     ] = False,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8",
+    match_names: MatchNames = True,
     licence: Licence = None,
 ) -> None:
     """Add or change entities without a rebuild. A running server follows."""
     from enlaza.kb.build import change_kb
 
-    entities, sources = _read(files, licence)
-    manifest = change_kb(kb, entities, (), sources, replace)
+    entities, sources = _read(files, columns, encoding, licence)
+    manifest = change_kb(kb, entities, (), sources, replace, _matching(match_names))
     log.info("%s has %s entities.", kb, f"{manifest.counts.entities:,}")
 
 
@@ -70,8 +86,13 @@ def add(
 def remove(ids: Annotated[list[str], typer.Argument(metavar="ID...")], kb: OwnKb) -> None:
     """Remove entities without a rebuild. A running server follows."""
     from enlaza.kb.build import change_kb
+    from enlaza.kb.index import KnowledgeBase
 
+    records = [*map(KnowledgeBase(kb).by_id, ids)]
     log.info("%s has %s entities.", kb, f"{change_kb(kb, (), ids).counts.entities:,}")
+    for record in records:
+        if record and record.same_as:
+            log.info("%s was also %s, which is gone with it.", record.id, ", ".join(record.same_as))
 
 
 app.command()(wikimedia.pull)
@@ -130,13 +151,19 @@ def search(
 
 
 def _read(
-    files: Sequence[Path], licence: str | None
+    files: Sequence[Path], columns: list[str] | None, encoding: str, licence: str | None
 ) -> tuple[Iterator["Entity"], list["Provenance"]]:
     from enlaza.kb.manifest import Provenance, date_of
-    from enlaza.kb.sources.files import read_entities
+    from enlaza.kb.sources.files import read_files
 
     sources = [Provenance(file.name, date_of(file), licence) for file in files]
-    return chain.from_iterable(map(read_entities, files)), sources
+    return read_files(files, columns or (), encoding), sources
+
+
+def _matching(by_name: bool) -> "Matching":
+    from enlaza.kb.layering import Matching
+
+    return Matching.REPORTED if by_name else Matching.BY_ID_ONLY
 
 
 def _counts(counts: dict[str, int]) -> str:

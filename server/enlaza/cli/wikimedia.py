@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,6 +13,7 @@ from enlaza.settings import Settings
 
 if TYPE_CHECKING:
     from enlaza.kb.entity import Entity
+    from enlaza.kb.layering import Matching
     from enlaza.kb.manifest import Provenance
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ def pull(
     with Web(contact) as web, workspace(work, out) as folder:
         entities = pull_entities(web, Endpoints(api_url, sparql_url, rank_url), top, folder)
         sources = [Provenance(name, licence="CC0 1.0") for name in ("Wikidata", "QRank")]
-        compile_kb(entities, sources, None, out, None)
+        compile_kb(entities, sources, out)
 
 
 def wikipedia(
@@ -94,24 +94,27 @@ def wikipedia(
                     identify, download_dumps(web, dumps_url, language or [*Language], folder)
                 )
         scanned = scan(dumps, folder, workers or Settings().workers)
-        compile_kb(wikipedia_entities(scanned, top, folder), provenance(dumps), None, out, None)
+        compile_kb(wikipedia_entities(scanned, top, folder), provenance(dumps), out)
 
 
 def compile_kb(
     entities: Iterable["Entity"],
     sources: Sequence["Provenance"],
-    base: str | None,
     out: Path,
-    cache: Cache,
+    base: str | None = None,
+    cache: Cache = None,
+    matching: "Matching | None" = None,
 ) -> None:
-    from enlaza.kb.build import build_kb
+    from enlaza.kb.build import build_kb, build_on
+    from enlaza.kb.layering import Matching
     from enlaza.loading import open_kb
 
     if base:
         kb = open_kb(kb_options(None if base == "starter" else Path(base), cache))
-        entities = chain(kb.entities(), entities)
-        sources = [*{source.name: source for source in (*kb.manifest.sources, *sources)}.values()]
-    count = build_kb(entities, sources, out).counts.entities
+        manifest = build_on(kb, entities, sources, out, matching or Matching.COUNTED)
+    else:
+        manifest = build_kb(entities, sources, out)
+    count = manifest.counts.entities
     log.info(
         "Compiled %s entities into %s.%s",
         f"{count:,}",

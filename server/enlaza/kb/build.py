@@ -3,7 +3,7 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -17,6 +17,7 @@ from enlaza.errors import KnowledgeBaseError
 from enlaza.kb.compiler import write_segment
 from enlaza.kb.entity import Entity
 from enlaza.kb.index import KnowledgeBase
+from enlaza.kb.layering import Matching, layer_over
 from enlaza.kb.manifest import (
     FORMAT,
     MANIFEST,
@@ -48,12 +49,26 @@ def build_kb(entities: Iterable[Entity], sources: Sequence[Provenance], out: Pat
         return _publish(out, [], sources, counts + Counts())
 
 
+def build_on(
+    base: KnowledgeBase,
+    rows: Iterable[Entity],
+    sources: Sequence[Provenance],
+    out: Path,
+    matching: Matching = Matching.REPORTED,
+) -> Manifest:
+    """A new KB with a base's entities and some rows, each entity once."""
+    check_destination(out)
+    with layer_over(base, rows, matching) as layer:
+        return build_kb(layer.all_records(), _credited(base, sources), out)
+
+
 def change_kb(
     folder: Path,
     added: Iterable[Entity] = (),
     removed: Collection[str] = (),
     sources: Sequence[Provenance] = (),
     replace: bool = False,
+    matching: Matching = Matching.REPORTED,
 ) -> Manifest:
     """Add and remove entities. A known id's record is merged with the new one, or replaced."""
     read_manifest(folder)
@@ -65,25 +80,38 @@ def change_kb(
                 "removed; `enlaza kb search NAME` shows ids"
             )
         new: dict[str, Entity] = {}
-        for entity in added:
-            old = new.get(entity.id) or (None if replace else kb.by_id(entity.id))
-            new[entity.id] = merged(old, entity) if old else entity
-        changed, difference = {*new, *removed}, Counts()
-        for old in filter(None, map(kb.by_id, changed)):
-            difference.count(old, -1)
-        for entity in new.values():
-            difference.count(entity)
+        with layer_over(kb, added, matching) as layer:
+            for entity in layer.changed_records(replace):
+                new[entity.id] = merged(new[entity.id], entity) if entity.id in new else entity
+        return _write_change(folder, kb, new, {*removed, *layer.matches}, sources)
 
-        kept, last = kb.manifest.segments, kb.segments[-1]
-        entities: Iterable[Entity] = new.values()
-        gone = {*map(key_of, removed)}
-        if len(last.records.keys) < _SMALL_SEGMENT:
-            kept = kept[:-1]
-            entities = chain((e for e in last.entities() if e.id not in changed), entities)
-            gone = gone | {*last.removed.tolist()} if kept else set()
-        write_segment(entities, gone, folder / _PARTIAL)
-        credited = {source.name: source for source in (*kb.manifest.sources, *sources)}
-        return _publish(folder, kept, [*credited.values()], kb.manifest.counts + difference)
+
+def _write_change(
+    folder: Path,
+    kb: KnowledgeBase,
+    new: Mapping[str, Entity],
+    removed: Collection[str],
+    sources: Sequence[Provenance],
+) -> Manifest:
+    changed, difference = {*new, *removed}, Counts()
+    for old in filter(None, map(kb.by_id, changed)):
+        difference.count(old, -1)
+    for entity in new.values():
+        difference.count(entity)
+
+    kept, last = kb.manifest.segments, kb.segments[-1]
+    entities: Iterable[Entity] = new.values()
+    gone = {*map(key_of, removed)}
+    if len(last.records.keys) < _SMALL_SEGMENT:
+        kept = kept[:-1]
+        entities = chain((e for e in last.entities() if e.id not in changed), entities)
+        gone = gone | {*last.removed.tolist()} if kept else set()
+    write_segment(entities, gone, folder / _PARTIAL)
+    return _publish(folder, kept, _credited(kb, sources), kb.manifest.counts + difference)
+
+
+def _credited(kb: KnowledgeBase, sources: Sequence[Provenance]) -> list[Provenance]:
+    return [*{source.name: source for source in (*kb.manifest.sources, *sources)}.values()]
 
 
 def check_destination(out: Path) -> None:

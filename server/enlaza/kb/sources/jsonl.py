@@ -27,7 +27,7 @@ def _entity(record: dict[str, Any]) -> Entity:
         if isinstance(fields[name], dict):
             fields[name] = {code.lower(): value for code, value in fields[name].items() if value}
     if isinstance(fields.get("type"), str):
-        fields["type"] = fields["type"].strip().upper() or None
+        fields["type"] = fields["type"].strip() or None
     if type(fields.get("id")) is int:
         fields["id"] = str(fields["id"])
     return msgspec.convert(fields, Entity, strict=False)
