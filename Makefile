@@ -47,7 +47,7 @@ protos: $(VENV)/.installed-dev $(NODE)
 	$(PROTOC) -Iprotos enlaza/v1/entity_service.proto \
 		--go_out=module=enlaza/client:$(STUBS)/go --go-grpc_out=module=enlaza/client:$(STUBS)/go \
 		--ts_proto_out=$(STUBS)/typescript/src \
-		--ts_proto_opt=outputServices=grpc-js,importSuffix=.js,useOptionals=messages
+		--ts_proto_opt=outputServices=grpc-js,importSuffix=.js,useOptionals=messages,stringEnums=true
 
 check-protos: $(VENV)/.installed-dev $(NODE)
 	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && \

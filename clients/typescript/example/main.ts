@@ -1,18 +1,9 @@
 // Streams each argument after the address through Recognize, Link and Cluster.
-import {
-  ClusterRequest,
-  connect,
-  entityTypeToJSON,
-  exchange,
-  type Mention,
-  OffsetUnit,
-} from "../src/index.js";
+import { type ClusterRequest, connect, type DeepPartial, exchange, type Mention } from "../src/index.js";
 
 const [address, ...texts] = process.argv.slice(2);
 const client = connect(address);
-// JavaScript slices strings by UTF-16 units.
-const offsetUnit = OffsetUnit.OFFSET_UNIT_UTF16;
-const documents = texts.map((text, at) => ({ id: `${at}`, text, languageCode: "", offsetUnit }));
+const documents = texts.map((text, at) => ({ id: `${at}`, text }));
 const requests = documents.map((document) => ({ document }));
 
 function show(rpc: string, id: string, mention: Mention, entity: string): void {
@@ -21,11 +12,11 @@ function show(rpc: string, id: string, mention: Mention, entity: string): void {
 
 for await (const reply of exchange(client.recognize(), requests)) {
   for (const mention of reply.annotation?.mentions ?? []) {
-    show("Recognize", reply.documentId, mention, entityTypeToJSON(mention.type));
+    show("Recognize", reply.documentId, mention, mention.type);
   }
 }
 
-const linked: ClusterRequest[] = [];
+const linked: DeepPartial<ClusterRequest>[] = [];
 for await (const { documentId, annotation, error } of exchange(client.link(), requests)) {
   if (!annotation) {
     console.error(`${documentId} failed: ${error?.message}`);

@@ -1,9 +1,10 @@
 import { type ChannelCredentials, type ClientDuplexStream, credentials } from "@grpc/grpc-js";
 import { Readable, type Writable } from "node:stream";
 
-import { EntityServiceClient } from "./enlaza/v1/entity_service.js";
+import { Client } from "./requests.js";
 
 export * from "./enlaza/v1/entity_service.js";
+export type { Client };
 
 /** The largest reply, as `GetInfo` states it. */
 const MAX_REPLY_BYTES = 128 * 2 ** 20;
@@ -11,8 +12,8 @@ const MAX_REPLY_BYTES = 128 * 2 ** 20;
 export function connect(
   address = "localhost:50051",
   security: ChannelCredentials = credentials.createInsecure(),
-): EntityServiceClient {
-  return new EntityServiceClient(address, security, {
+): Client {
+  return new Client(address, security, {
     "grpc.max_receive_message_length": MAX_REPLY_BYTES,
   });
 }

@@ -26,18 +26,18 @@ export const protobufPackage = "enlaza.v1";
 export const protobufFileName = "enlaza/v1/entity_service.proto";
 
 export enum EntityType {
-  ENTITY_TYPE_UNSPECIFIED = 0,
+  ENTITY_TYPE_UNSPECIFIED = "ENTITY_TYPE_UNSPECIFIED",
   /** ENTITY_TYPE_PER - A person. */
-  ENTITY_TYPE_PER = 1,
+  ENTITY_TYPE_PER = "ENTITY_TYPE_PER",
   /** ENTITY_TYPE_ORG - An organisation. */
-  ENTITY_TYPE_ORG = 2,
+  ENTITY_TYPE_ORG = "ENTITY_TYPE_ORG",
   /** ENTITY_TYPE_GPE - A place with a government. */
-  ENTITY_TYPE_GPE = 3,
+  ENTITY_TYPE_GPE = "ENTITY_TYPE_GPE",
   /** ENTITY_TYPE_LOC - Any other area, or a natural feature. */
-  ENTITY_TYPE_LOC = 4,
+  ENTITY_TYPE_LOC = "ENTITY_TYPE_LOC",
   /** ENTITY_TYPE_FAC - A building or other structure. */
-  ENTITY_TYPE_FAC = 5,
-  UNRECOGNIZED = -1,
+  ENTITY_TYPE_FAC = "ENTITY_TYPE_FAC",
+  UNRECOGNIZED = "UNRECOGNIZED",
 }
 
 export function entityTypeFromJSON(object: any): EntityType {
@@ -87,13 +87,33 @@ export function entityTypeToJSON(object: EntityType): string {
   }
 }
 
+export function entityTypeToNumber(object: EntityType): number {
+  switch (object) {
+    case EntityType.ENTITY_TYPE_UNSPECIFIED:
+      return 0;
+    case EntityType.ENTITY_TYPE_PER:
+      return 1;
+    case EntityType.ENTITY_TYPE_ORG:
+      return 2;
+    case EntityType.ENTITY_TYPE_GPE:
+      return 3;
+    case EntityType.ENTITY_TYPE_LOC:
+      return 4;
+    case EntityType.ENTITY_TYPE_FAC:
+      return 5;
+    case EntityType.UNRECOGNIZED:
+    default:
+      return -1;
+  }
+}
+
 export enum MentionKind {
-  MENTION_KIND_UNSPECIFIED = 0,
+  MENTION_KIND_UNSPECIFIED = "MENTION_KIND_UNSPECIFIED",
   /** MENTION_KIND_NAM - A name. */
-  MENTION_KIND_NAM = 1,
+  MENTION_KIND_NAM = "MENTION_KIND_NAM",
   /** MENTION_KIND_NOM - A nominal: the head noun of "the company". */
-  MENTION_KIND_NOM = 2,
-  UNRECOGNIZED = -1,
+  MENTION_KIND_NOM = "MENTION_KIND_NOM",
+  UNRECOGNIZED = "UNRECOGNIZED",
 }
 
 export function mentionKindFromJSON(object: any): MentionKind {
@@ -128,16 +148,30 @@ export function mentionKindToJSON(object: MentionKind): string {
   }
 }
 
+export function mentionKindToNumber(object: MentionKind): number {
+  switch (object) {
+    case MentionKind.MENTION_KIND_UNSPECIFIED:
+      return 0;
+    case MentionKind.MENTION_KIND_NAM:
+      return 1;
+    case MentionKind.MENTION_KIND_NOM:
+      return 2;
+    case MentionKind.UNRECOGNIZED:
+    default:
+      return -1;
+  }
+}
+
 export enum OffsetUnit {
   /** OFFSET_UNIT_UNSPECIFIED - Code points. */
-  OFFSET_UNIT_UNSPECIFIED = 0,
+  OFFSET_UNIT_UNSPECIFIED = "OFFSET_UNIT_UNSPECIFIED",
   /** OFFSET_UNIT_CODE_POINT - As Python counts. */
-  OFFSET_UNIT_CODE_POINT = 1,
+  OFFSET_UNIT_CODE_POINT = "OFFSET_UNIT_CODE_POINT",
   /** OFFSET_UNIT_UTF16 - As JavaScript, Java and C# count. */
-  OFFSET_UNIT_UTF16 = 2,
+  OFFSET_UNIT_UTF16 = "OFFSET_UNIT_UTF16",
   /** OFFSET_UNIT_UTF8 - As Go and Rust count. */
-  OFFSET_UNIT_UTF8 = 3,
-  UNRECOGNIZED = -1,
+  OFFSET_UNIT_UTF8 = "OFFSET_UNIT_UTF8",
+  UNRECOGNIZED = "UNRECOGNIZED",
 }
 
 export function offsetUnitFromJSON(object: any): OffsetUnit {
@@ -177,14 +211,30 @@ export function offsetUnitToJSON(object: OffsetUnit): string {
   }
 }
 
+export function offsetUnitToNumber(object: OffsetUnit): number {
+  switch (object) {
+    case OffsetUnit.OFFSET_UNIT_UNSPECIFIED:
+      return 0;
+    case OffsetUnit.OFFSET_UNIT_CODE_POINT:
+      return 1;
+    case OffsetUnit.OFFSET_UNIT_UTF16:
+      return 2;
+    case OffsetUnit.OFFSET_UNIT_UTF8:
+      return 3;
+    case OffsetUnit.UNRECOGNIZED:
+    default:
+      return -1;
+  }
+}
+
 export enum TranslationMode {
   /** TRANSLATION_MODE_UNSPECIFIED - Fallback. */
-  TRANSLATION_MODE_UNSPECIFIED = 0,
-  TRANSLATION_MODE_OFF = 1,
+  TRANSLATION_MODE_UNSPECIFIED = "TRANSLATION_MODE_UNSPECIFIED",
+  TRANSLATION_MODE_OFF = "TRANSLATION_MODE_OFF",
   /** TRANSLATION_MODE_FALLBACK - Translate only the names that the native path left NIL or is unsure of. */
-  TRANSLATION_MODE_FALLBACK = 2,
-  TRANSLATION_MODE_ALWAYS = 3,
-  UNRECOGNIZED = -1,
+  TRANSLATION_MODE_FALLBACK = "TRANSLATION_MODE_FALLBACK",
+  TRANSLATION_MODE_ALWAYS = "TRANSLATION_MODE_ALWAYS",
+  UNRECOGNIZED = "UNRECOGNIZED",
 }
 
 export function translationModeFromJSON(object: any): TranslationMode {
@@ -224,14 +274,30 @@ export function translationModeToJSON(object: TranslationMode): string {
   }
 }
 
+export function translationModeToNumber(object: TranslationMode): number {
+  switch (object) {
+    case TranslationMode.TRANSLATION_MODE_UNSPECIFIED:
+      return 0;
+    case TranslationMode.TRANSLATION_MODE_OFF:
+      return 1;
+    case TranslationMode.TRANSLATION_MODE_FALLBACK:
+      return 2;
+    case TranslationMode.TRANSLATION_MODE_ALWAYS:
+      return 3;
+    case TranslationMode.UNRECOGNIZED:
+    default:
+      return -1;
+  }
+}
+
 export enum ClusterMode {
   /** CLUSTER_MODE_UNSPECIFIED - Inductive. */
-  CLUSTER_MODE_UNSPECIFIED = 0,
+  CLUSTER_MODE_UNSPECIFIED = "CLUSTER_MODE_UNSPECIFIED",
   /** CLUSTER_MODE_INDUCTIVE - Cluster all mentions, with links as evidence, and vote on each cluster's link. */
-  CLUSTER_MODE_INDUCTIVE = 1,
+  CLUSTER_MODE_INDUCTIVE = "CLUSTER_MODE_INDUCTIVE",
   /** CLUSTER_MODE_DEDUCTIVE - Take links as facts, and cluster only the NILs. */
-  CLUSTER_MODE_DEDUCTIVE = 2,
-  UNRECOGNIZED = -1,
+  CLUSTER_MODE_DEDUCTIVE = "CLUSTER_MODE_DEDUCTIVE",
+  UNRECOGNIZED = "UNRECOGNIZED",
 }
 
 export function clusterModeFromJSON(object: any): ClusterMode {
@@ -266,12 +332,26 @@ export function clusterModeToJSON(object: ClusterMode): string {
   }
 }
 
+export function clusterModeToNumber(object: ClusterMode): number {
+  switch (object) {
+    case ClusterMode.CLUSTER_MODE_UNSPECIFIED:
+      return 0;
+    case ClusterMode.CLUSTER_MODE_INDUCTIVE:
+      return 1;
+    case ClusterMode.CLUSTER_MODE_DEDUCTIVE:
+      return 2;
+    case ClusterMode.UNRECOGNIZED:
+    default:
+      return -1;
+  }
+}
+
 export enum LinkPath {
-  LINK_PATH_UNSPECIFIED = 0,
-  LINK_PATH_NATIVE = 1,
-  LINK_PATH_TRANSLATED = 2,
-  LINK_PATH_BOTH = 3,
-  UNRECOGNIZED = -1,
+  LINK_PATH_UNSPECIFIED = "LINK_PATH_UNSPECIFIED",
+  LINK_PATH_NATIVE = "LINK_PATH_NATIVE",
+  LINK_PATH_TRANSLATED = "LINK_PATH_TRANSLATED",
+  LINK_PATH_BOTH = "LINK_PATH_BOTH",
+  UNRECOGNIZED = "UNRECOGNIZED",
 }
 
 export function linkPathFromJSON(object: any): LinkPath {
@@ -311,20 +391,36 @@ export function linkPathToJSON(object: LinkPath): string {
   }
 }
 
+export function linkPathToNumber(object: LinkPath): number {
+  switch (object) {
+    case LinkPath.LINK_PATH_UNSPECIFIED:
+      return 0;
+    case LinkPath.LINK_PATH_NATIVE:
+      return 1;
+    case LinkPath.LINK_PATH_TRANSLATED:
+      return 2;
+    case LinkPath.LINK_PATH_BOTH:
+      return 3;
+    case LinkPath.UNRECOGNIZED:
+    default:
+      return -1;
+  }
+}
+
 export enum ErrorCode {
-  ERROR_CODE_UNSPECIFIED = 0,
+  ERROR_CODE_UNSPECIFIED = "ERROR_CODE_UNSPECIFIED",
   /** ERROR_CODE_INVALID_ARGUMENT - A bad offset, option or id. */
-  ERROR_CODE_INVALID_ARGUMENT = 1,
+  ERROR_CODE_INVALID_ARGUMENT = "ERROR_CODE_INVALID_ARGUMENT",
   /** ERROR_CODE_TOO_LARGE - The document, its reply or the `Cluster` call is over a limit. */
-  ERROR_CODE_TOO_LARGE = 2,
-  ERROR_CODE_UNSUPPORTED_LANGUAGE = 3,
+  ERROR_CODE_TOO_LARGE = "ERROR_CODE_TOO_LARGE",
+  ERROR_CODE_UNSUPPORTED_LANGUAGE = "ERROR_CODE_UNSUPPORTED_LANGUAGE",
   /** ERROR_CODE_DUPLICATE_ID - An earlier document of this `Cluster` call has the same id. */
-  ERROR_CODE_DUPLICATE_ID = 4,
+  ERROR_CODE_DUPLICATE_ID = "ERROR_CODE_DUPLICATE_ID",
   /** ERROR_CODE_KB_MISMATCH - The links were made with another KB. */
-  ERROR_CODE_KB_MISMATCH = 5,
+  ERROR_CODE_KB_MISMATCH = "ERROR_CODE_KB_MISMATCH",
   /** ERROR_CODE_INTERNAL - A fault of the server, which it has logged. */
-  ERROR_CODE_INTERNAL = 6,
-  UNRECOGNIZED = -1,
+  ERROR_CODE_INTERNAL = "ERROR_CODE_INTERNAL",
+  UNRECOGNIZED = "UNRECOGNIZED",
 }
 
 export function errorCodeFromJSON(object: any): ErrorCode {
@@ -376,6 +472,28 @@ export function errorCodeToJSON(object: ErrorCode): string {
     case ErrorCode.UNRECOGNIZED:
     default:
       return "UNRECOGNIZED";
+  }
+}
+
+export function errorCodeToNumber(object: ErrorCode): number {
+  switch (object) {
+    case ErrorCode.ERROR_CODE_UNSPECIFIED:
+      return 0;
+    case ErrorCode.ERROR_CODE_INVALID_ARGUMENT:
+      return 1;
+    case ErrorCode.ERROR_CODE_TOO_LARGE:
+      return 2;
+    case ErrorCode.ERROR_CODE_UNSUPPORTED_LANGUAGE:
+      return 3;
+    case ErrorCode.ERROR_CODE_DUPLICATE_ID:
+      return 4;
+    case ErrorCode.ERROR_CODE_KB_MISMATCH:
+      return 5;
+    case ErrorCode.ERROR_CODE_INTERNAL:
+      return 6;
+    case ErrorCode.UNRECOGNIZED:
+    default:
+      return -1;
   }
 }
 
@@ -1274,7 +1392,7 @@ export const ClusterRequest_Finish: MessageFns<ClusterRequest_Finish> = {
 };
 
 function createBaseClusterRequest_Start(): ClusterRequest_Start {
-  return { collection: "", mode: 0 };
+  return { collection: "", mode: ClusterMode.CLUSTER_MODE_UNSPECIFIED };
 }
 
 export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
@@ -1282,8 +1400,8 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
     if (message.collection !== "") {
       writer.uint32(10).string(message.collection);
     }
-    if (message.mode !== 0) {
-      writer.uint32(16).int32(message.mode);
+    if (message.mode !== ClusterMode.CLUSTER_MODE_UNSPECIFIED) {
+      writer.uint32(16).int32(clusterModeToNumber(message.mode));
     }
     return writer;
   },
@@ -1314,7 +1432,7 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
               break;
             }
 
-            message.mode = reader.int32() as any;
+            message.mode = clusterModeFromJSON(reader.int32());
             continue;
           }
         }
@@ -1332,7 +1450,7 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
   fromJSON(object: any): ClusterRequest_Start {
     return {
       collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
-      mode: isSet(object.mode) ? clusterModeFromJSON(object.mode) : 0,
+      mode: isSet(object.mode) ? clusterModeFromJSON(object.mode) : ClusterMode.CLUSTER_MODE_UNSPECIFIED,
     };
   },
 
@@ -1341,7 +1459,7 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
     if (message.collection !== "") {
       obj.collection = message.collection;
     }
-    if (message.mode !== 0) {
+    if (message.mode !== ClusterMode.CLUSTER_MODE_UNSPECIFIED) {
       obj.mode = clusterModeToJSON(message.mode);
     }
     return obj;
@@ -1353,7 +1471,7 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
   fromPartial<I extends Exact<DeepPartial<ClusterRequest_Start>, I>>(object: I): ClusterRequest_Start {
     const message = createBaseClusterRequest_Start();
     message.collection = object.collection ?? "";
-    message.mode = object.mode ?? 0;
+    message.mode = object.mode ?? ClusterMode.CLUSTER_MODE_UNSPECIFIED;
     return message;
   },
 };
@@ -3124,7 +3242,7 @@ export const GetInfoResponse: MessageFns<GetInfoResponse> = {
 };
 
 function createBaseDocument(): Document {
-  return { id: "", text: "", languageCode: "", offsetUnit: 0 };
+  return { id: "", text: "", languageCode: "", offsetUnit: OffsetUnit.OFFSET_UNIT_UNSPECIFIED };
 }
 
 export const Document: MessageFns<Document> = {
@@ -3138,8 +3256,8 @@ export const Document: MessageFns<Document> = {
     if (message.languageCode !== "") {
       writer.uint32(26).string(message.languageCode);
     }
-    if (message.offsetUnit !== 0) {
-      writer.uint32(32).int32(message.offsetUnit);
+    if (message.offsetUnit !== OffsetUnit.OFFSET_UNIT_UNSPECIFIED) {
+      writer.uint32(32).int32(offsetUnitToNumber(message.offsetUnit));
     }
     return writer;
   },
@@ -3186,7 +3304,7 @@ export const Document: MessageFns<Document> = {
               break;
             }
 
-            message.offsetUnit = reader.int32() as any;
+            message.offsetUnit = offsetUnitFromJSON(reader.int32());
             continue;
           }
         }
@@ -3214,7 +3332,7 @@ export const Document: MessageFns<Document> = {
         ? offsetUnitFromJSON(object.offsetUnit)
         : isSet(object.offset_unit)
         ? offsetUnitFromJSON(object.offset_unit)
-        : 0,
+        : OffsetUnit.OFFSET_UNIT_UNSPECIFIED,
     };
   },
 
@@ -3229,7 +3347,7 @@ export const Document: MessageFns<Document> = {
     if (message.languageCode !== "") {
       obj.languageCode = message.languageCode;
     }
-    if (message.offsetUnit !== 0) {
+    if (message.offsetUnit !== OffsetUnit.OFFSET_UNIT_UNSPECIFIED) {
       obj.offsetUnit = offsetUnitToJSON(message.offsetUnit);
     }
     return obj;
@@ -3243,19 +3361,19 @@ export const Document: MessageFns<Document> = {
     message.id = object.id ?? "";
     message.text = object.text ?? "";
     message.languageCode = object.languageCode ?? "";
-    message.offsetUnit = object.offsetUnit ?? 0;
+    message.offsetUnit = object.offsetUnit ?? OffsetUnit.OFFSET_UNIT_UNSPECIFIED;
     return message;
   },
 };
 
 function createBaseLinkOptions(): LinkOptions {
-  return { translation: 0, minConfidence: 0, explain: false };
+  return { translation: TranslationMode.TRANSLATION_MODE_UNSPECIFIED, minConfidence: 0, explain: false };
 }
 
 export const LinkOptions: MessageFns<LinkOptions> = {
   encode(message: LinkOptions, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    if (message.translation !== 0) {
-      writer.uint32(8).int32(message.translation);
+    if (message.translation !== TranslationMode.TRANSLATION_MODE_UNSPECIFIED) {
+      writer.uint32(8).int32(translationModeToNumber(message.translation));
     }
     if (message.minConfidence !== 0) {
       writer.uint32(17).double(message.minConfidence);
@@ -3284,7 +3402,7 @@ export const LinkOptions: MessageFns<LinkOptions> = {
               break;
             }
 
-            message.translation = reader.int32() as any;
+            message.translation = translationModeFromJSON(reader.int32());
             continue;
           }
           case 2: {
@@ -3317,7 +3435,9 @@ export const LinkOptions: MessageFns<LinkOptions> = {
 
   fromJSON(object: any): LinkOptions {
     return {
-      translation: isSet(object.translation) ? translationModeFromJSON(object.translation) : 0,
+      translation: isSet(object.translation)
+        ? translationModeFromJSON(object.translation)
+        : TranslationMode.TRANSLATION_MODE_UNSPECIFIED,
       minConfidence: isSet(object.minConfidence)
         ? globalThis.Number(object.minConfidence)
         : isSet(object.min_confidence)
@@ -3329,7 +3449,7 @@ export const LinkOptions: MessageFns<LinkOptions> = {
 
   toJSON(message: LinkOptions): unknown {
     const obj: any = {};
-    if (message.translation !== 0) {
+    if (message.translation !== TranslationMode.TRANSLATION_MODE_UNSPECIFIED) {
       obj.translation = translationModeToJSON(message.translation);
     }
     if (message.minConfidence !== 0) {
@@ -3346,7 +3466,7 @@ export const LinkOptions: MessageFns<LinkOptions> = {
   },
   fromPartial<I extends Exact<DeepPartial<LinkOptions>, I>>(object: I): LinkOptions {
     const message = createBaseLinkOptions();
-    message.translation = object.translation ?? 0;
+    message.translation = object.translation ?? TranslationMode.TRANSLATION_MODE_UNSPECIFIED;
     message.minConfidence = object.minConfidence ?? 0;
     message.explain = object.explain ?? false;
     return message;
@@ -3421,7 +3541,7 @@ export const GivenMentions: MessageFns<GivenMentions> = {
 };
 
 function createBaseSpan(): Span {
-  return { start: 0, end: 0, type: 0, kind: 0 };
+  return { start: 0, end: 0, type: EntityType.ENTITY_TYPE_UNSPECIFIED, kind: MentionKind.MENTION_KIND_UNSPECIFIED };
 }
 
 export const Span: MessageFns<Span> = {
@@ -3432,11 +3552,11 @@ export const Span: MessageFns<Span> = {
     if (message.end !== 0) {
       writer.uint32(16).int32(message.end);
     }
-    if (message.type !== 0) {
-      writer.uint32(24).int32(message.type);
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
+      writer.uint32(24).int32(entityTypeToNumber(message.type));
     }
-    if (message.kind !== 0) {
-      writer.uint32(32).int32(message.kind);
+    if (message.kind !== MentionKind.MENTION_KIND_UNSPECIFIED) {
+      writer.uint32(32).int32(mentionKindToNumber(message.kind));
     }
     return writer;
   },
@@ -3475,7 +3595,7 @@ export const Span: MessageFns<Span> = {
               break;
             }
 
-            message.type = reader.int32() as any;
+            message.type = entityTypeFromJSON(reader.int32());
             continue;
           }
           case 4: {
@@ -3483,7 +3603,7 @@ export const Span: MessageFns<Span> = {
               break;
             }
 
-            message.kind = reader.int32() as any;
+            message.kind = mentionKindFromJSON(reader.int32());
             continue;
           }
         }
@@ -3502,8 +3622,8 @@ export const Span: MessageFns<Span> = {
     return {
       start: isSet(object.start) ? globalThis.Number(object.start) : 0,
       end: isSet(object.end) ? globalThis.Number(object.end) : 0,
-      type: isSet(object.type) ? entityTypeFromJSON(object.type) : 0,
-      kind: isSet(object.kind) ? mentionKindFromJSON(object.kind) : 0,
+      type: isSet(object.type) ? entityTypeFromJSON(object.type) : EntityType.ENTITY_TYPE_UNSPECIFIED,
+      kind: isSet(object.kind) ? mentionKindFromJSON(object.kind) : MentionKind.MENTION_KIND_UNSPECIFIED,
     };
   },
 
@@ -3515,10 +3635,10 @@ export const Span: MessageFns<Span> = {
     if (message.end !== 0) {
       obj.end = Math.round(message.end);
     }
-    if (message.type !== 0) {
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
       obj.type = entityTypeToJSON(message.type);
     }
-    if (message.kind !== 0) {
+    if (message.kind !== MentionKind.MENTION_KIND_UNSPECIFIED) {
       obj.kind = mentionKindToJSON(message.kind);
     }
     return obj;
@@ -3531,8 +3651,8 @@ export const Span: MessageFns<Span> = {
     const message = createBaseSpan();
     message.start = object.start ?? 0;
     message.end = object.end ?? 0;
-    message.type = object.type ?? 0;
-    message.kind = object.kind ?? 0;
+    message.type = object.type ?? EntityType.ENTITY_TYPE_UNSPECIFIED;
+    message.kind = object.kind ?? MentionKind.MENTION_KIND_UNSPECIFIED;
     return message;
   },
 };
@@ -3663,7 +3783,15 @@ export const Annotation: MessageFns<Annotation> = {
 };
 
 function createBaseMention(): Mention {
-  return { start: 0, end: 0, text: "", type: 0, kind: 0, link: undefined, votes: [] };
+  return {
+    start: 0,
+    end: 0,
+    text: "",
+    type: EntityType.ENTITY_TYPE_UNSPECIFIED,
+    kind: MentionKind.MENTION_KIND_UNSPECIFIED,
+    link: undefined,
+    votes: [],
+  };
 }
 
 export const Mention: MessageFns<Mention> = {
@@ -3677,11 +3805,11 @@ export const Mention: MessageFns<Mention> = {
     if (message.text !== "") {
       writer.uint32(26).string(message.text);
     }
-    if (message.type !== 0) {
-      writer.uint32(32).int32(message.type);
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
+      writer.uint32(32).int32(entityTypeToNumber(message.type));
     }
-    if (message.kind !== 0) {
-      writer.uint32(40).int32(message.kind);
+    if (message.kind !== MentionKind.MENTION_KIND_UNSPECIFIED) {
+      writer.uint32(40).int32(mentionKindToNumber(message.kind));
     }
     if (message.link !== undefined) {
       EntityLink.encode(message.link, writer.uint32(50).fork()).join();
@@ -3734,7 +3862,7 @@ export const Mention: MessageFns<Mention> = {
               break;
             }
 
-            message.type = reader.int32() as any;
+            message.type = entityTypeFromJSON(reader.int32());
             continue;
           }
           case 5: {
@@ -3742,7 +3870,7 @@ export const Mention: MessageFns<Mention> = {
               break;
             }
 
-            message.kind = reader.int32() as any;
+            message.kind = mentionKindFromJSON(reader.int32());
             continue;
           }
           case 6: {
@@ -3778,8 +3906,8 @@ export const Mention: MessageFns<Mention> = {
       start: isSet(object.start) ? globalThis.Number(object.start) : 0,
       end: isSet(object.end) ? globalThis.Number(object.end) : 0,
       text: isSet(object.text) ? globalThis.String(object.text) : "",
-      type: isSet(object.type) ? entityTypeFromJSON(object.type) : 0,
-      kind: isSet(object.kind) ? mentionKindFromJSON(object.kind) : 0,
+      type: isSet(object.type) ? entityTypeFromJSON(object.type) : EntityType.ENTITY_TYPE_UNSPECIFIED,
+      kind: isSet(object.kind) ? mentionKindFromJSON(object.kind) : MentionKind.MENTION_KIND_UNSPECIFIED,
       link: isSet(object.link) ? EntityLink.fromJSON(object.link) : undefined,
       votes: globalThis.Array.isArray(object?.votes) ? object.votes.map((e: any) => Vote.fromJSON(e)) : [],
     };
@@ -3796,10 +3924,10 @@ export const Mention: MessageFns<Mention> = {
     if (message.text !== "") {
       obj.text = message.text;
     }
-    if (message.type !== 0) {
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
       obj.type = entityTypeToJSON(message.type);
     }
-    if (message.kind !== 0) {
+    if (message.kind !== MentionKind.MENTION_KIND_UNSPECIFIED) {
       obj.kind = mentionKindToJSON(message.kind);
     }
     if (message.link !== undefined) {
@@ -3819,8 +3947,8 @@ export const Mention: MessageFns<Mention> = {
     message.start = object.start ?? 0;
     message.end = object.end ?? 0;
     message.text = object.text ?? "";
-    message.type = object.type ?? 0;
-    message.kind = object.kind ?? 0;
+    message.type = object.type ?? EntityType.ENTITY_TYPE_UNSPECIFIED;
+    message.kind = object.kind ?? MentionKind.MENTION_KIND_UNSPECIFIED;
     message.link = (object.link !== undefined && object.link !== null)
       ? EntityLink.fromPartial(object.link)
       : undefined;
@@ -3830,7 +3958,7 @@ export const Mention: MessageFns<Mention> = {
 };
 
 function createBaseEntityLink(): EntityLink {
-  return { kbId: "", label: "", url: "", confidence: 0, path: 0, attributes: {} };
+  return { kbId: "", label: "", url: "", confidence: 0, path: LinkPath.LINK_PATH_UNSPECIFIED, attributes: {} };
 }
 
 export const EntityLink: MessageFns<EntityLink> = {
@@ -3847,8 +3975,8 @@ export const EntityLink: MessageFns<EntityLink> = {
     if (message.confidence !== 0) {
       writer.uint32(33).double(message.confidence);
     }
-    if (message.path !== 0) {
-      writer.uint32(40).int32(message.path);
+    if (message.path !== LinkPath.LINK_PATH_UNSPECIFIED) {
+      writer.uint32(40).int32(linkPathToNumber(message.path));
     }
     globalThis.Object.entries(message.attributes).forEach(([key, value]: [string, string]) => {
       EntityLink_AttributesEntry.encode({ key: key as any, value }, writer.uint32(50).fork()).join();
@@ -3906,7 +4034,7 @@ export const EntityLink: MessageFns<EntityLink> = {
               break;
             }
 
-            message.path = reader.int32() as any;
+            message.path = linkPathFromJSON(reader.int32());
             continue;
           }
           case 6: {
@@ -3942,7 +4070,7 @@ export const EntityLink: MessageFns<EntityLink> = {
       label: isSet(object.label) ? globalThis.String(object.label) : "",
       url: isSet(object.url) ? globalThis.String(object.url) : "",
       confidence: isSet(object.confidence) ? globalThis.Number(object.confidence) : 0,
-      path: isSet(object.path) ? linkPathFromJSON(object.path) : 0,
+      path: isSet(object.path) ? linkPathFromJSON(object.path) : LinkPath.LINK_PATH_UNSPECIFIED,
       attributes: isObject(object.attributes)
         ? (globalThis.Object.entries(object.attributes) as [string, any][]).reduce(
           (acc: { [key: string]: string }, [key, value]: [string, any]) => {
@@ -3974,7 +4102,7 @@ export const EntityLink: MessageFns<EntityLink> = {
     if (message.confidence !== 0) {
       obj.confidence = floatToJson(message.confidence);
     }
-    if (message.path !== 0) {
+    if (message.path !== LinkPath.LINK_PATH_UNSPECIFIED) {
       obj.path = linkPathToJSON(message.path);
     }
     if (message.attributes) {
@@ -3998,7 +4126,7 @@ export const EntityLink: MessageFns<EntityLink> = {
     message.label = object.label ?? "";
     message.url = object.url ?? "";
     message.confidence = object.confidence ?? 0;
-    message.path = object.path ?? 0;
+    message.path = object.path ?? LinkPath.LINK_PATH_UNSPECIFIED;
     message.attributes = (globalThis.Object.entries(object.attributes ?? {}) as [string, string][]).reduce(
       (acc: { [key: string]: string }, [key, value]: [string, string]) => {
         if (value !== undefined) {
@@ -4098,13 +4226,13 @@ export const EntityLink_AttributesEntry: MessageFns<EntityLink_AttributesEntry> 
 };
 
 function createBaseVote(): Vote {
-  return { path: 0, name: "", link: undefined, normalizedConfidence: 0, candidates: [] };
+  return { path: LinkPath.LINK_PATH_UNSPECIFIED, name: "", link: undefined, normalizedConfidence: 0, candidates: [] };
 }
 
 export const Vote: MessageFns<Vote> = {
   encode(message: Vote, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    if (message.path !== 0) {
-      writer.uint32(8).int32(message.path);
+    if (message.path !== LinkPath.LINK_PATH_UNSPECIFIED) {
+      writer.uint32(8).int32(linkPathToNumber(message.path));
     }
     if (message.name !== "") {
       writer.uint32(18).string(message.name);
@@ -4139,7 +4267,7 @@ export const Vote: MessageFns<Vote> = {
               break;
             }
 
-            message.path = reader.int32() as any;
+            message.path = linkPathFromJSON(reader.int32());
             continue;
           }
           case 2: {
@@ -4188,7 +4316,7 @@ export const Vote: MessageFns<Vote> = {
 
   fromJSON(object: any): Vote {
     return {
-      path: isSet(object.path) ? linkPathFromJSON(object.path) : 0,
+      path: isSet(object.path) ? linkPathFromJSON(object.path) : LinkPath.LINK_PATH_UNSPECIFIED,
       name: isSet(object.name) ? globalThis.String(object.name) : "",
       link: isSet(object.link) ? EntityLink.fromJSON(object.link) : undefined,
       normalizedConfidence: isSet(object.normalizedConfidence)
@@ -4204,7 +4332,7 @@ export const Vote: MessageFns<Vote> = {
 
   toJSON(message: Vote): unknown {
     const obj: any = {};
-    if (message.path !== 0) {
+    if (message.path !== LinkPath.LINK_PATH_UNSPECIFIED) {
       obj.path = linkPathToJSON(message.path);
     }
     if (message.name !== "") {
@@ -4227,7 +4355,7 @@ export const Vote: MessageFns<Vote> = {
   },
   fromPartial<I extends Exact<DeepPartial<Vote>, I>>(object: I): Vote {
     const message = createBaseVote();
-    message.path = object.path ?? 0;
+    message.path = object.path ?? LinkPath.LINK_PATH_UNSPECIFIED;
     message.name = object.name ?? "";
     message.link = (object.link !== undefined && object.link !== null)
       ? EntityLink.fromPartial(object.link)
@@ -4475,7 +4603,16 @@ export const Candidate_FeaturesEntry: MessageFns<Candidate_FeaturesEntry> = {
 };
 
 function createBaseEntityCluster(): EntityCluster {
-  return { id: "", kbId: undefined, type: 0, label: "", members: [], names: {}, otherNames: [], mentionCount: 0 };
+  return {
+    id: "",
+    kbId: undefined,
+    type: EntityType.ENTITY_TYPE_UNSPECIFIED,
+    label: "",
+    members: [],
+    names: {},
+    otherNames: [],
+    mentionCount: 0,
+  };
 }
 
 export const EntityCluster: MessageFns<EntityCluster> = {
@@ -4486,8 +4623,8 @@ export const EntityCluster: MessageFns<EntityCluster> = {
     if (message.kbId !== undefined) {
       writer.uint32(18).string(message.kbId);
     }
-    if (message.type !== 0) {
-      writer.uint32(24).int32(message.type);
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
+      writer.uint32(24).int32(entityTypeToNumber(message.type));
     }
     if (message.label !== "") {
       writer.uint32(34).string(message.label);
@@ -4541,7 +4678,7 @@ export const EntityCluster: MessageFns<EntityCluster> = {
               break;
             }
 
-            message.type = reader.int32() as any;
+            message.type = entityTypeFromJSON(reader.int32());
             continue;
           }
           case 4: {
@@ -4607,7 +4744,7 @@ export const EntityCluster: MessageFns<EntityCluster> = {
         : isSet(object.kb_id)
         ? globalThis.String(object.kb_id)
         : undefined,
-      type: isSet(object.type) ? entityTypeFromJSON(object.type) : 0,
+      type: isSet(object.type) ? entityTypeFromJSON(object.type) : EntityType.ENTITY_TYPE_UNSPECIFIED,
       label: isSet(object.label) ? globalThis.String(object.label) : "",
       members: globalThis.Array.isArray(object?.members) ? object.members.map((e: any) => Member.fromJSON(e)) : [],
       names: isObject(object.names)
@@ -4645,7 +4782,7 @@ export const EntityCluster: MessageFns<EntityCluster> = {
     if (message.kbId !== undefined) {
       obj.kbId = message.kbId;
     }
-    if (message.type !== 0) {
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
       obj.type = entityTypeToJSON(message.type);
     }
     if (message.label !== "") {
@@ -4679,7 +4816,7 @@ export const EntityCluster: MessageFns<EntityCluster> = {
     const message = createBaseEntityCluster();
     message.id = object.id ?? "";
     message.kbId = object.kbId ?? undefined;
-    message.type = object.type ?? 0;
+    message.type = object.type ?? EntityType.ENTITY_TYPE_UNSPECIFIED;
     message.label = object.label ?? "";
     message.members = object.members?.map((e) => Member.fromPartial(e)) || [];
     message.names = (globalThis.Object.entries(object.names ?? {}) as [string, string][]).reduce(
@@ -4894,13 +5031,13 @@ export const Member: MessageFns<Member> = {
 };
 
 function createBaseDocumentError(): DocumentError {
-  return { code: 0, message: "" };
+  return { code: ErrorCode.ERROR_CODE_UNSPECIFIED, message: "" };
 }
 
 export const DocumentError: MessageFns<DocumentError> = {
   encode(message: DocumentError, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
-    if (message.code !== 0) {
-      writer.uint32(8).int32(message.code);
+    if (message.code !== ErrorCode.ERROR_CODE_UNSPECIFIED) {
+      writer.uint32(8).int32(errorCodeToNumber(message.code));
     }
     if (message.message !== "") {
       writer.uint32(18).string(message.message);
@@ -4926,7 +5063,7 @@ export const DocumentError: MessageFns<DocumentError> = {
               break;
             }
 
-            message.code = reader.int32() as any;
+            message.code = errorCodeFromJSON(reader.int32());
             continue;
           }
           case 2: {
@@ -4951,14 +5088,14 @@ export const DocumentError: MessageFns<DocumentError> = {
 
   fromJSON(object: any): DocumentError {
     return {
-      code: isSet(object.code) ? errorCodeFromJSON(object.code) : 0,
+      code: isSet(object.code) ? errorCodeFromJSON(object.code) : ErrorCode.ERROR_CODE_UNSPECIFIED,
       message: isSet(object.message) ? globalThis.String(object.message) : "",
     };
   },
 
   toJSON(message: DocumentError): unknown {
     const obj: any = {};
-    if (message.code !== 0) {
+    if (message.code !== ErrorCode.ERROR_CODE_UNSPECIFIED) {
       obj.code = errorCodeToJSON(message.code);
     }
     if (message.message !== "") {
@@ -4972,7 +5109,7 @@ export const DocumentError: MessageFns<DocumentError> = {
   },
   fromPartial<I extends Exact<DeepPartial<DocumentError>, I>>(object: I): DocumentError {
     const message = createBaseDocumentError();
-    message.code = object.code ?? 0;
+    message.code = object.code ?? ErrorCode.ERROR_CODE_UNSPECIFIED;
     message.message = object.message ?? "";
     return message;
   },
