@@ -8,6 +8,8 @@ with Client("localhost:50051") as client:
 from enlaza_client.async_client import AsyncClient
 from enlaza_client.channels import Tls
 from enlaza_client.client import Client
+from enlaza_client.notebook import highlighted
+from enlaza_client.records import to_records
 from enlaza_client.values import (
     Candidate,
     Cluster,
@@ -37,4 +39,6 @@ __all__ = [
     "Span",
     "Tls",
     "Vote",
+    "highlighted",
+    "to_records",
 ]

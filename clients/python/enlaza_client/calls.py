@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeGuard, TypeVar
 
 import grpc
 from google.protobuf.message import Message
+from msgspec.structs import replace
 
 from enlaza_client import wire
 from enlaza_client.inputs import Given, checked, id_of_text, several
@@ -40,8 +41,8 @@ class Call(Generic[Item, Request]):
     ) -> None:
         self._prepare = prepare
         self._opening, self._closing = opening, closing
-        self._waiting: deque[Result | None] = deque()
-        """In input order: a failure of our own, or None for a reply that the server owes."""
+        self._waiting: deque[Result | str] = deque()
+        """In input order: a failure of our own, or the text of a reply that the server owes."""
         self._input_error: Exception | None = None
 
     # gRPC would report an exception of the caller's iterable as a bare cancellation. These two end
@@ -74,13 +75,13 @@ class Call(Generic[Item, Request]):
 
     def answered(self, result: Result) -> Iterator[Result]:
         """Yield the failures that come before this reply, and then the reply."""
-        while failure := self._waiting.popleft():
-            yield failure
-        yield result
+        while isinstance(waiting := self._waiting.popleft(), Result):
+            yield waiting
+        yield result if result.error else replace(result, text=waiting)
 
     def end(self) -> Iterator[Result]:
         """Yield the failures that come after the last reply."""
-        yield from filter(None, self._waiting)
+        yield from (waiting for waiting in self._waiting if isinstance(waiting, Result))
         self.raise_input_error()
 
     def raise_input_error(self) -> None:
@@ -89,7 +90,8 @@ class Call(Generic[Item, Request]):
 
     def _send(self, item: Item) -> list[Request]:
         prepared = self._prepare(item)
-        self._waiting.append(prepared if isinstance(prepared, Result) else None)
+        text = item if isinstance(item, str) else getattr(item, "text", None) or ""
+        self._waiting.append(prepared if isinstance(prepared, Result) else text)
         return [] if isinstance(prepared, Result) else [prepared]
 
 

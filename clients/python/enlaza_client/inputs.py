@@ -30,7 +30,7 @@ def checked(given: object) -> Input:
     if isinstance(given, Result):
         if given.error:
             return given
-        return invalid(given.id, "a result has no text; pass the document, or pair the two")
+        return invalid(given.id, "a result is not a document; pass the document, or pair the two")
     if not isinstance(given, Document):
         return invalid("", f"a document must be a string or a Document, not {_kind(given)}")
     for name, value in (("id", given.id), ("text", given.text), ("lang", given.lang or "")):

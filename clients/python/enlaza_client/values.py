@@ -88,6 +88,13 @@ class Result(Struct, frozen=True):
     kb_fingerprint: str = ""
     """The version of the KB that the links point into."""
     warnings: tuple[str, ...] = ()
+    text: str | None = None
+    """The document's, which the offsets refer to."""
+
+    def _repr_html_(self) -> str:
+        from enlaza_client.notebook import highlighted  # It imports this module.
+
+        return highlighted([self]).html
 
 
 class Member(Struct, frozen=True):
