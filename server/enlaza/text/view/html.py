@@ -19,7 +19,7 @@ _MARKUP = regex.compile(
     r"\s*+(?P<empty>/)?>|(?P<comment>!--)|!\[CDATA\[|(?:!(?i:doctype)|\?xml|!\[)[^<>]*+>)|\]\]>"
 )
 _CLOSING = regex.compile(rf"</({_NAME})\s*+>")
-_WRAP = regex.compile(r"\n")
+_WRAP = regex.compile(r"(?<!\w-)\n")  # After a hyphen it may break a word, which is judged later.
 _REFERENCE = regex.compile(
     r"&(?:#[0-9]{1,7};|#[xX][0-9A-Fa-f]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};|nbsp)"
 )

@@ -9,7 +9,8 @@ from enlaza.languages import RULES, written_in
 from enlaza.languages.rules import Script
 from enlaza.names.frequency import RARE, zipf_frequency
 from enlaza.names.keys import name_key
-from enlaza.text.view.edits import BREAK, Edit
+from enlaza.names.script import has_han
+from enlaza.text.view.edits import BREAK, Edit, replacing
 
 _LINE_END_HYPHEN = regex.compile(
     r"-(?<=(?P<head>[\p{L}\p{M}]{1,40})?-) *+\n *+(?=(?P<tail>\p{L}{1,40}))"
@@ -18,18 +19,17 @@ _COMMON = 4.0  # On the Zipf scale: ten times in a million words.
 
 # A bar is never part of a name, so it ends one in a table and anywhere else.
 _GAP = regex.compile(rf"[\n\t|{BREAK}][ \n\t|{BREAK}]*+")
-_SPACES = regex.compile(r"  +")
+_SPARE_SPACES = regex.compile(r"^ ++| ++$|(?<= ) ++")
 _SENTENCE_END = regex.compile(r"[。！？]|[.!?][\"”’')\]]*+(?: |$)")
 _ENDING = regex.compile(r"(?r)(?:[:：。！？!?]|(?<!\b\p{Lu}\p{L}{0,2})\.)[\"”’'」)\]]*$")
-_ITEM_OR_FIELD = regex.compile(
-    r"\(?\d{1,2}[.)、]\D|\p{Lu}[\p{L}-]++: |\p{Han}{1,5}[：:]|[（(]?[一二三四五六七八九十]++[、）)]"
-)
+_ITEM = regex.compile(r"\(?\d{1,2}[.)、]\D|[（(]?[一二三四五六七八九十]++[、）)]")
+_FIELD = regex.compile(r"\p{Lu}[\p{L}-]++: |\p{Han}{1,5}[：:]")
 _FIRST_WORD = regex.compile(r"\p{Han}|[^\s\p{Han}]*")
-_UNSPACED = regex.compile(r"[\p{Han}\u3001-\u303f\uff01-\uff65·]")
 _PARTICLES = frozenset(word for rules in RULES.values() for word in rules.names.particles)
 # Widths in columns. A line this long is prose, whatever its words, and none is wrapped wider.
 _LONG, _WIDEST = 55, 160
-_SHORTEST_CHINESE = 16
+# From these widths on, a line of nothing but names may be part of a narrow column of prose.
+_NARROWEST, _NARROWEST_CHINESE = 28, 16
 # Proportional type and ragged margins leave a wrapped line this share of its neighbours' width.
 _FULL = 0.8
 
@@ -69,7 +69,7 @@ def line_breaks(text: str) -> Iterator[Edit]:
         above = lines[number - 1] if number and lines[number - 1].gap.strip(" ") == "\n" else None
         is_wrapped = _is_wrapped(above.text if above else "", line, below, is_wrapped)
         if is_wrapped:
-            new = "" if _UNSPACED.match(line.text[-1]) and _UNSPACED.match(below.text) else " "
+            new = _joint(line.text, below.text)
         elif line.text and below.text:
             new = "\n\n" if line.gap.count("\n") > 1 else "\n"
         else:
@@ -80,8 +80,8 @@ def line_breaks(text: str) -> Iterator[Edit]:
 
 
 def spaces(text: str) -> Iterator[Edit]:
-    if "  " in text:
-        yield from ((run.start() + 1, run.end(), "") for run in _SPACES.finditer(text))
+    if "  " in text or text.startswith(" ") or text.endswith(" "):
+        yield from replacing(_SPARE_SPACES, text, "")
 
 
 def _is_one_word(head: str, tail: str) -> bool:
@@ -99,24 +99,42 @@ def _frequency(word: str) -> float:
 
 def _is_wrapped(above: str, line: _Line, below: _Line, below_is_wrapped: bool) -> bool:
     """A wrapped line is prose, has no room for the next word, and its sentence ends further on."""
-    if line.gap.strip(" ") != "\n" or not (line.text and below.text):
+    if line.gap.strip(" ") != "\n" or below.gap.strip(" ") == "\t":
         return False
-    if below.gap.strip(" ") == "\t" or _ITEM_OR_FIELD.match(below.text):
+    words, width = line.text.split(), _width(line.text)
+    if not (words and below.text) or _ENDING.search(line.text[-12:]) or _ITEM.match(below.text):
         return False
-    words, width = line.text.split() or [""], _width(line.text)
+    if _FIELD.match(below.text) and (width < _LONG or _FIELD.match(line.text)):
+        return False
+    if words[-1] in _PARTICLES:
+        return True
     next_word = _FIRST_WORD.findall(below.text[:40])[0]
-    goes_on = next_word.islower() or words[-1] in _PARTICLES
     ends_later = below_is_wrapped or bool(_SENTENCE_END.search(below.text))
-    if _ENDING.search(line.text[-12:]):
-        return False
-    if goes_on:
-        return ends_later or width >= _LONG or words[-1] in _PARTICLES
+    if next_word.islower():
+        return ends_later or width >= _LONG
     is_full = width + 1 + _width(next_word) >= _FULL * max(_width(above), _width(below.text))
-    is_prose = width >= (_SHORTEST_CHINESE if _UNSPACED.match(line.text[-1]) else _LONG) or (
-        len(words) > 2 and any(word.islower() and word not in _PARTICLES for word in words)
-    )
-    is_mid_sentence = width >= _LONG and words[0].islower()
-    return is_full and is_prose and width <= _WIDEST and (ends_later or is_mid_sentence)
+    if not is_full or width > _WIDEST:
+        return False
+    if width >= _LONG:
+        return ends_later or words[0].islower()
+    if has_han(line.text):
+        return ends_later and width >= _NARROWEST_CHINESE
+    around = f"{above} {below.text}".split() if width >= _NARROWEST else []
+    return ends_later and (_is_prose(words) or _is_prose(around))
+
+
+def _is_prose(words: list[str]) -> bool:
+    return len(words) > 2 and any(word.islower() and word not in _PARTICLES for word in words)
+
+
+def _joint(line: str, below: str) -> str:
+    """Chinese has no space where it was wrapped, except between two words in Latin letters."""
+    is_chinese = has_han(line) and has_han(below)
+    return "" if is_chinese and not (_is_latin(line[-1]) and _is_latin(below[0])) else " "
+
+
+def _is_latin(character: str) -> bool:
+    return character.islower() or character.isupper()
 
 
 def _width(text: str) -> int:

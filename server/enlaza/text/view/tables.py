@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import regex
 
+from enlaza.names.script import has_han
 from enlaza.text.view.edits import BREAK, Edit
 
 # In prose a space follows each of these.
@@ -19,7 +20,10 @@ _WIDE_GAP = regex.compile(r"(?<=\S)  ++(?=\S)")
 
 
 def separated_values(text: str) -> Iterator[Edit]:
-    """Rows have as many separators as a row next to them, with no space after any."""
+    """A row has no space after its separators, and as many as a row next to it, or several.
+
+    Chinese never has such a space, so there only the row next to it counts.
+    """
     if not _TIGHT_SEPARATOR.search(text):
         return
     lines = [*_LINE.finditer(text)]
@@ -29,8 +33,8 @@ def separated_values(text: str) -> Iterator[Edit]:
             continue
         beside = [n for n in (at - 1, at + 1) if 0 <= n < len(lines)]
         rows = [line, *(lines[n] for n in beside if len(found[n]) == len(places))]
-        is_table = len(rows) > 1 and not all(_PROSE.search(row[0]) for row in rows)
-        if is_table:
+        is_regular = len(rows) > 1 or (len(places) > 1 and not has_han(line[0]))
+        if is_regular and not all(_PROSE.search(row[0]) for row in rows):
             yield from ((line.start() + place, line.start() + place + 1, BREAK) for place in places)
             if line.end() < len(text):
                 yield line.end(), line.end() + 1, f"{BREAK}\n"
