@@ -18,6 +18,8 @@ from enlaza.pipeline import LinkOptions
 from enlaza.steps import finish
 
 ROOT = Path(__file__).parents[1]
+CONTACT = "operator@enlaza.internal"
+"""Sent only to servers on loopback."""
 
 
 def entity(id_, type_, popularity, en, es=None, zh=None, **fields):

@@ -12,7 +12,8 @@ from enlaza.cli.wikimedia import wikipedia
 from enlaza.document import Language
 from enlaza.errors import KnowledgeBaseError
 from enlaza.kb.index import KnowledgeBase
-from support import command, enlaza, eventually
+from enlaza.kb.sources.wikimedia.infoboxes import infobox_type
+from support import CONTACT, command, enlaza, eventually
 
 
 def pages(texts):
@@ -97,6 +98,29 @@ def test_three_wikipedias_become_one_kb(tmp_path):
     assert all(part in info for part in ("zh.wikipedia.org", "2026-12-01", "CC BY-SA 4.0"))
 
 
+@pytest.mark.parametrize(
+    ("template", "type_"),
+    [
+        ("Infobox musical artist", "ORG"),
+        ("Infobox artist", "PER"),
+        ("Infobox factory", "FAC"),
+        ("Infobox nuclear_reactor", "FAC"),
+        ("Infobox radio station", "ORG"),
+        ("Infobox power station", "FAC"),
+        ("Infobox legislation", "OTHER"),
+        ("Infobox U.S. county", "GPE"),
+        ("Infobox islands", "LOC"),
+        ("Infobox video game player", "PER"),
+        ("Infobox football club season", "OTHER"),
+        ("Infobox screwdriver", None),
+        ("Ficha de temporada de equipo", "OTHER"),
+        ("铁路车站信息框", "FAC"),
+    ],
+)
+def test_an_infobox_is_typed_by_whole_words(template, type_):
+    assert infobox_type(f"{{{{{template}\n| name = A}}}}") == type_
+
+
 def test_top_keeps_the_most_linked_to(tmp_path):
     (taiwan,) = build(tmp_path / "kb", written(tmp_path, FILES), top=1).values()
     assert (taiwan.id, taiwan.links) == ("Q865", [])
@@ -145,9 +169,7 @@ def mirror(site):
 
 
 def download(mirror, out):
-    return build(
-        out, [], language=[Language.EN], contact="operator@example.org", dumps_url=mirror.url
-    )
+    return build(out, [], language=[Language.EN], contact=CONTACT, dumps_url=mirror.url)
 
 
 def test_a_download_survives_a_429_a_wrong_checksum_and_a_cut(mirror, tmp_path):

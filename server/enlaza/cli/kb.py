@@ -9,7 +9,7 @@ import typer
 
 from enlaza.cli import wikimedia
 from enlaza.cli.options import Cache, kb_options, option
-from enlaza.cli.wikimedia import Base, Out, compile_kb
+from enlaza.cli.wikimedia import Base, Out, compile_kb, open_base
 from enlaza.settings import Settings
 from enlaza_client.commands import taking
 
@@ -59,7 +59,8 @@ def build(
     """Compile entity records into a KB. Records with one id are merged, and the later one wins."""
     if not files and not base:
         raise typer.BadParameter("give some files, or a --base")
-    compile_kb(*_read(files, columns, encoding, licence), out, base, cache, _matching(match_names))
+    kb = open_base(base, cache) if base else None
+    compile_kb(*_read(files, columns, encoding, licence), out, kb, _matching(match_names))
 
 
 @app.command()

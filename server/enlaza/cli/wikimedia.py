@@ -13,10 +13,14 @@ from enlaza.settings import Settings
 
 if TYPE_CHECKING:
     from enlaza.kb.entity import Entity
+    from enlaza.kb.index import KnowledgeBase
     from enlaza.kb.layering import Matching
     from enlaza.kb.manifest import Provenance
 
 log = logging.getLogger(__name__)
+
+_QUERY_SERVICES = ["https://query.wikidata.org/sparql", "https://query-next.wikidata.org/sparql"]
+"""The second is to replace the first in 2027."""
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or a KB to replace.")]
 Base = Annotated[
@@ -42,19 +46,24 @@ def pull(
     contact: Contact = None,
     work: Work = None,
     api_url: Annotated[str, _url("The Action API.")] = "https://www.wikidata.org/w/api.php",
-    sparql_url: Annotated[str, _url("The query service.")] = "https://query.wikidata.org/sparql",
+    sparql_url: Annotated[list[str], _url("Query services, tried in turn.")] = _QUERY_SERVICES,
     rank_url: Annotated[str, _url("QRank.")] = "https://qrank.toolforge.org/download/qrank.csv.gz",
+    base: Annotated[
+        str, typer.Option(metavar="starter|none|DIR", help="A KB to add them to.")
+    ] = "starter",
+    cache: Cache = None,
 ) -> None:
     """Build a KB of Wikidata's best-known people, organisations and places. A rerun resumes."""
     from enlaza.kb.manifest import Provenance
-    from enlaza.kb.sources.wikimedia.pull import Endpoints, pull_entities
+    from enlaza.kb.sources.wikimedia.pull import Endpoints, fitted_to, pull_entities
     from enlaza.kb.sources.wikimedia.web import Web
     from enlaza.kb.sources.wikimedia.workspace import workspace
 
     with Web(contact) as web, workspace(work, out) as folder:
+        kb = None if base == "none" else open_base(base, cache)
         entities = pull_entities(web, Endpoints(api_url, sparql_url, rank_url), top, folder)
         sources = [Provenance(name, licence="CC0 1.0") for name in ("Wikidata", "QRank")]
-        compile_kb(entities, sources, out)
+        compile_kb(fitted_to(kb, [*entities]) if kb else entities, sources, out, kb)
 
 
 def wikipedia(
@@ -97,21 +106,24 @@ def wikipedia(
         compile_kb(wikipedia_entities(scanned, top, folder), provenance(dumps), out)
 
 
+def open_base(name: str, cache: Path | None) -> "KnowledgeBase":
+    from enlaza.loading import open_kb
+
+    return open_kb(kb_options(None if name == "starter" else Path(name), cache))
+
+
 def compile_kb(
     entities: Iterable["Entity"],
     sources: Sequence["Provenance"],
     out: Path,
-    base: str | None = None,
-    cache: Cache = None,
+    base: "KnowledgeBase | None" = None,
     matching: "Matching | None" = None,
 ) -> None:
     from enlaza.kb.build import build_kb, build_on
     from enlaza.kb.layering import Matching
-    from enlaza.loading import open_kb
 
     if base:
-        kb = open_kb(kb_options(None if base == "starter" else Path(base), cache))
-        manifest = build_on(kb, entities, sources, out, matching or Matching.COUNTED)
+        manifest = build_on(base, entities, sources, out, matching or Matching.COUNTED)
     else:
         manifest = build_kb(entities, sources, out)
     count = manifest.counts.entities

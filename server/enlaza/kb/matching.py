@@ -114,7 +114,7 @@ def _contradict(ours: Traits, theirs: Traits) -> bool:
         len(kinds) > 1
         or (len(categories) > 1 and not categories.isdisjoint(_LEVELS))
         or bool(ours.countries and theirs.countries and not ours.countries & theirs.countries)
-        or one.titles.get("en", "") not in ("", other.titles.get("en", one.titles.get("en")))
+        or bool(ours.qualifier and theirs.qualifier and ours.qualifier != theirs.qualifier)
     )
 
 

@@ -110,9 +110,11 @@ def _entity(facts: Iterable[Fact], hierarchy: Hierarchy) -> Entity:
     titles = {lang: next(iter(values)) for lang, values in of["title"].items()}
     by_class = hierarchy.type_of(of["class"].get("", ()))
     by_infobox = next((type_ for types in of["type"].values() for type_ in types), None)
+    type_ = by_class if by_class not in (None, "OTHER") else by_infobox or by_class
     entity = Entity(
         id=id_,
-        type=by_class if by_class not in (None, "OTHER") else by_infobox or by_class,
+        type=type_,
+        category=hierarchy.category_of(of["class"].get("", ()), type_),
         labels={lang: without_qualifier(title) for lang, title in titles.items()},
         aliases={lang: [*more][1:] for lang, more in of["title"].items() if len(more) > 1},
         titles=titles,

@@ -1,70 +1,32 @@
-"""Types from Wikidata's class hierarchy."""
+"""Types and categories from Wikidata's class hierarchy."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
-# The nearest root decides, since almost everything is an organisation or a place from far enough
-# up. Of two that are equally near, the one listed first wins.
-_ROOTS = {
-    "PER": {"Q5": "human"},
-    "GPE": {
-        "Q6256": "country",
-        "Q3624078": "sovereign state",
-        "Q3024240": "historical country",
-        "Q515": "city",
-        "Q486972": "human settlement",
-        "Q56061": "administrative territorial entity",
-    },
-    "ORG": {
-        "Q43229": "organization",
-        "Q4830453": "business",
-        "Q783794": "company",
-        "Q484652": "international organization",
-        "Q327333": "government agency",
-        "Q7278": "political party",
-        "Q3918": "university",
-        "Q2385804": "educational institution",
-        "Q215380": "musical group",
-        "Q12973014": "sports team",
-        "Q847017": "sports club",
-        "Q11032": "newspaper",
-    },
-    "FAC": {
-        "Q41176": "building",
-        "Q811979": "architectural structure",
-        "Q13226383": "facility",
-        "Q1248784": "airport",
-        "Q12280": "bridge",
-        "Q34442": "road",
-    },
-    "LOC": {
-        "Q5107": "continent",
-        "Q23442": "island",
-        "Q8502": "mountain",
-        "Q4022": "river",
-        "Q271669": "landform",
-        "Q15324": "body of water",
-        "Q82794": "region",
-        "Q618123": "geographical feature",
-    },
-    "OTHER": {
-        "Q386724": "work",
-        "Q17537576": "creative work",
-        "Q11424": "film",
-        "Q7397": "software",
-        "Q1656682": "event",
-        "Q1190554": "occurrence",
-        "Q16521": "taxon",
-        "Q34770": "language",
-        "Q9174": "religion",
-        "Q41710": "ethnic group",
-        "Q95074": "fictional character",
-        "Q4167410": "disambiguation page",
-        "Q13406463": "list article",
-    },
-}
-_ORDER = [*_ROOTS]
-_TYPE_OF_ROOT = {root: type_ for type_, roots in _ROOTS.items() for root in roots}
+import regex
+
+from enlaza.categories import Category
+from enlaza.document import EntityType
+from enlaza.kb.sources.wikimedia.roots import CATEGORIES, TYPES
+
+_TYPE_OF_ROOT = {root: type_ for type_, roots in TYPES.items() for root in roots}
+_CATEGORY_OF_ROOT = {root: category for category, roots in CATEGORIES.items() for root in roots}
 _DEPTH = 6
+_CALLED = {
+    Category.POLITICIAN: "politic|president of|minister|diplomat|judge|senator|governor|chancellor",
+    Category.ROYAL: "king |queen |emp(?:eror|ress)|prince|monarch",
+    Category.SOLDIER: "military|army|general |admiral",
+    Category.CLERIC: "pope|bishop|priest|cleric|cardinal",
+    Category.EXECUTIVE: "business|entrepreneur|investor|executive",
+    Category.ATHLETE: "football|player|athlete|boxer|driver|wrestler|cricketer|coach",
+    Category.MUSICIAN: "singer|musician|rapper|composer",
+    Category.ACTOR: "act(?:or|ress)|film|comedian|presenter|television",
+    Category.WRITER: "writer|author|novelist|poet|journalist",
+    Category.ARTIST: "painter|sculptor|architect|designer",
+    Category.SCIENTIST: r"scientist|\w+logist|physicist|chemist|mathematician|economist",
+    Category.ACTIVIST: "activist",
+}
+"""How an English description names each line of work."""
 
 
 class Hierarchy:
@@ -83,9 +45,33 @@ class Hierarchy:
 
     def type_of(self, classes: Collection[str]) -> str | None:
         """The type of an instance of these learnt classes, or None if there are none."""
+        for level in self._levels(classes):
+            if types := [_TYPE_OF_ROOT[name] for name in level if name in _TYPE_OF_ROOT]:
+                return min(types, key=[*TYPES].index)
+        return "OTHER" if classes else None
+
+    def category_of(self, classes: Collection[str], type_: str | None) -> str | None:
+        """The nearest one that an entity of this type can have."""
+        for level in self._levels(classes):
+            found = [_CATEGORY_OF_ROOT[name] for name in level if name in _CATEGORY_OF_ROOT]
+            if fitting := [category for category in found if category.type == type_]:
+                return min(fitting, key=[*CATEGORIES].index).value
+        return None
+
+    def calling_of(self, occupations: Collection[str], description: str) -> str | None:
+        """The famous have many occupations. Their description starts with the one that counts."""
+        found = (self.category_of([name], EntityType.PER) for name in occupations)
+        votes = Counter(Category(category) for category in found if category)
+        named = [
+            (place.start(), category)
+            for category in votes
+            if (place := regex.search(rf"(?i)\b(?:{_CALLED[category]})", description))
+        ]
+        most = [category for category, count in votes.items() if 2 * count > votes.total()]
+        return min(named)[1].value if named else most[0].value if most else None
+
+    def _levels(self, classes: Collection[str]) -> Iterator[set[str]]:
         level = {*classes}
         for _ in range(_DEPTH + 1):
-            if types := [_TYPE_OF_ROOT[name] for name in level if name in _TYPE_OF_ROOT]:
-                return min(types, key=_ORDER.index)
+            yield level
             level = {parent for name in level for parent in self._parents.get(name, ())}
-        return "OTHER" if classes else None

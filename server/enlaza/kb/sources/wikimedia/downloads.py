@@ -45,7 +45,7 @@ def download_dumps(
         log.info("Downloading %s of %s: %d files, %.1f GB.", wiki, date, len(files), size / 1e9)
         for name, file in files.items():
             path = work / "downloads" / Path(name).name
-            web.download(f"{base}/{date}/{name}", path, file.sha1)
+            web.download(f"{base}/{date}/{name}", path, file.sha1 and f"sha1:{file.sha1}")
             yield path
 
 

@@ -9,6 +9,7 @@ import msgspec
 
 from enlaza.document import Language
 from enlaza.kb.sources.wikimedia import wikitext
+from enlaza.kb.sources.wikimedia.infoboxes import infobox_type
 from enlaza.names.keys import simplified
 from enlaza.names.script import HAN_LANGUAGE
 
@@ -16,33 +17,11 @@ _DISAMBIGUATION = re.compile(
     r"\{\{\s*(?i:(?:[a-z ]+ )?disambig(?:uation)?(?: cleanup)?|disamb|dab|hndis|geodis"
     r"|desambiguaci[oó]n|des|消歧[义義](?:页|頁)?)\s*[|}]"
 )
-_INFOBOX = re.compile(
-    r"\{\{\s*(?:[Ii]nfobox|[Ff]icha de)[ _]*([^|{}<\n]*)"
-    r"|\{\{([^|{}\n]{1,20})(?:[Ii]nfobox|信息框|資訊框)"
-)
 _LIFE = re.compile(
     r"(?:Category|Categoría|分[类類]):(?:\d+s?(?: BC)? (?:births|deaths)|Living people"
     r"|(?:Nacid|Fallecid)[oa]s en \d|\d+年(?:出生|逝世)|在世人物)"
 )
 _BIOGRAPHY = ("{{NF|", "{{bd|", "{{BD|")
-# The first that an infobox's name matches gives the type.
-_TYPES = {
-    "OTHER": "album|álbum|song|canción|single|sencillo|film|película|book|libro|season|temporada"
-    "|game|juego|episode|election|elección|conflict|conflicto|character|personaje|event|evento"
-    "|language|idioma|award|premio|software|television$|ship|aircraft|tournament|torneo",
-    "PER": "person|officeholder|biography|player|royalty|scientist|writer|philosopher|autoridad"
-    "|deportista|futbolista|actor|noble|escritor|científico|cricketer|artist$|人物|官员|艺人|藝人",
-    "ORG": "company|organi[sz]a|university|universidad|school|club|team|equipo|party|partido"
-    "|empresa|agency|airline|newspaper|military unit|legislature|musical artist"
-    "|公司|大学|大學|组织|組織",
-    "GPE": "settlement|country|país|city|state|province|subdivision|place|commune|town|localidad"
-    "|entidad subnacional|estado|prefecture|行政区|行政區|聚居地|城市|国家|國家",
-    "FAC": "building|edificio|airport|aeropuerto|station|estación|venue|stadium|estadio|bridge"
-    "|puente|road|museum|museo|church|templo|nrhp|机场|機場|车站|車站|建筑|建築",
-    "LOC": "river|río|mountain|montaña|island|isla|lake|lago|body of water|cuerpo de agua|continent"
-    "|protected area|河流|湖泊|岛屿|島嶼",
-}
-_TYPE_PATTERNS = {type_: re.compile(words) for type_, words in _TYPES.items()}
 _LANGUAGE_PREFIXES = tuple(f"{lang}:" for lang in Language)
 _LONGEST_ANCHOR = 80
 _END = 800
@@ -114,16 +93,8 @@ def _read_article(page: Page, text: str) -> None:
         )
     ends = text[:_END] + text[-_END:]  # The template goes at the top, or above the categories.
     page.disambiguation = "__DISAMBIG__" in ends or bool(_DISAMBIGUATION.search(ends))
-    page.type = "PER" if is_person else _infobox_type(text)
+    page.type = "PER" if is_person else infobox_type(text)
     page.lead = wikitext.lead(text)
-
-
-def _infobox_type(text: str) -> str | None:
-    found = _INFOBOX.search(text, 0, 3_000)
-    name = (found[1] or found[2] or "").replace("_", " ").strip().lower() if found else ""
-    return next(
-        (type_ for type_, words in _TYPE_PATTERNS.items() if name and words.search(name)), None
-    )
 
 
 @cache

@@ -4,153 +4,143 @@ Statements come from the query service, a thousand items at a time, so that the 
 for the names of the entities that are kept.
 """
 
-import csv
-import gzip
-import hashlib
 import logging
-import zlib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
-import msgspec
-import regex
+from msgspec.structs import replace
 
-from enlaza.document import EntityType, Language
-from enlaza.errors import KnowledgeBaseError
+from enlaza.document import EntityType
 from enlaza.kb.entity import Entity
+from enlaza.kb.index import KnowledgeBase
+from enlaza.kb.matching import scheme
 from enlaza.kb.sources.wikimedia.classes import Hierarchy
-from enlaza.kb.sources.wikimedia.items import (
-    CODES,
-    INSTANCE_OF,
-    LINKING_PROPERTIES,
-    SUBCLASS_OF,
-    Item,
-)
+from enlaza.kb.sources.wikimedia.items import INSTANCE_OF, LINKING_PROPERTIES, SUBCLASS_OF
+from enlaza.kb.sources.wikimedia.qrank import download_ranking, ranked
 from enlaza.kb.sources.wikimedia.web import Web
-from enlaza.kb.sources.wikimedia.workspace import write_whole
+from enlaza.kb.sources.wikimedia.wikidata import IDS_A_QUERY, IDS_A_REQUEST, Wikidata
 from enlaza.progress import track
 from enlaza.steps import chunks
 
 log = logging.getLogger(__name__)
 
-_IDS_A_QUERY = 1_000
-_IDS_A_REQUEST = 50  # The most that wbgetentities takes.
-_QID = regex.compile(r"Q[1-9]\d*")
-_QUERY = """PREFIX wd: <http://www.wikidata.org/entity/>
-PREFIX wdt: <http://www.wikidata.org/prop/direct/>
-SELECT ?item ?property ?value WHERE {{
-  VALUES ?item {{ {items} }}
-  VALUES ?property {{ {properties} }}
-  ?item ?property ?value
-}}"""
+_OCCUPATION, _COUNTRY_CODE = "P106", "P297"
+_COUNTRIES = ("P17", "P27", "P495")
+"""Country, citizenship and country of origin."""
+_OTHER_IDS = {"P1566": "geonames", "P300": "iso3166", _COUNTRY_CODE: "iso3166"}
+"""The ids by which the starter KB knows places."""
+_PROPERTIES = [
+    *dict.fromkeys([INSTANCE_OF, _OCCUPATION, *_COUNTRIES, *_OTHER_IDS, *LINKING_PROPERTIES])
+]
+_MOST_COUNTRIES = 4
+"""What lies in more of them, such as an ocean, belongs to none."""
 
 
 @dataclass(frozen=True, slots=True)
 class Endpoints:
     api: str
-    sparql: str
+    sparql: Sequence[str]
     ranks: str
 
 
-class _Items(msgspec.Struct):
-    entities: dict[str, Item]
+@dataclass(frozen=True, slots=True)
+class _Chosen:
+    type: str
+    views: int
+    statements: dict[str, list[str]]
+
+    def values(self, *properties: str) -> list[str]:
+        return [*dict.fromkeys(v for name in properties for v in self.statements.get(name, ()))]
 
 
 def pull_entities(web: Web, endpoints: Endpoints, top: int, work: Path) -> Iterator[Entity]:
-    wikidata = _Wikidata(web, endpoints, work / "replies")
-    ranks = work / "downloads/qrank.csv.gz"
-    web.download(endpoints.ranks, ranks)
-    chosen = dict(track(islice(_typed(wikidata, _ranked(ranks)), top), "Choosing", "entities", top))
+    """Their popularity is their page views."""
+    wikidata = Wikidata(web, endpoints.api, endpoints.sparql, work / "replies")
+    download_ranking(web, endpoints.ranks, ranks := work / "downloads/qrank.csv.gz")
+
+    def values_of(ids: Sequence[str], property_: str) -> dict[str, list[str]]:
+        return {id_: found for (id_, _), found in wikidata.statements(ids, [property_]).items()}
+
+    hierarchy = Hierarchy(lambda classes: values_of(classes, SUBCLASS_OF))
+    typed = islice(_typed(wikidata, hierarchy, ranked(ranks)), top)
+    chosen = dict(track(typed, "Choosing", "entities", top))
     if len(chosen) < top:
         log.warning("The ranking has only %s such entities.", f"{len(chosen):,}")
-    for ids in track([*chunks([*chosen], _IDS_A_REQUEST)], "Fetching names", "requests"):
+    hierarchy.learn(name for one in chosen.values() for name in one.values(_OCCUPATION))
+    countries = {country for one in chosen.values() for country in one.values(*_COUNTRIES)}
+    codes = values_of(sorted(countries), _COUNTRY_CODE)
+
+    for ids in track([*chunks([*chosen], IDS_A_REQUEST)], "Fetching names", "requests"):
         for asked, item in wikidata.items(ids).items():
             # An item that was merged into another since is answered by that one.
-            if asked in chosen and item.id == asked:
-                type_, views, links = chosen[asked]
-                entity = item.entity(type_, views, [link for link in links if link in chosen])
-                if any(entity.names()):
-                    yield entity
+            if asked in chosen and item.id == asked and any((named := item.entity()).names()):
+                one = chosen[asked]
+                links = [link for link in one.values(*LINKING_PROPERTIES) if link in chosen]
+                yield replace(_described(named, one, hierarchy, codes), links=links)
 
 
-class _Wikidata:
-    """Every reply is kept, so a rerun asks only for what it has not had."""
-
-    def __init__(self, web: Web, endpoints: Endpoints, replies: Path) -> None:
-        self._web, self._endpoints, self._replies = web, endpoints, replies
-
-    def statements(
-        self, ids: Sequence[str], properties: Sequence[str]
-    ) -> dict[tuple[str, str], list[str]]:
-        found = defaultdict(list)
-        for some in chunks(ids, _IDS_A_QUERY):
-            query = _QUERY.format(
-                items=" ".join(f"wd:{id_}" for id_ in some),
-                properties=" ".join(f"wdt:{name}" for name in properties),
-            )
-            reply = self._ask(self._endpoints.sparql, {"query": query, "format": "json"}, post=True)
-            for row in msgspec.json.decode(reply)["results"]["bindings"]:
-                item, name, value = (
-                    row[v]["value"].rpartition("/")[2] for v in ("item", "property", "value")
-                )
-                if _QID.fullmatch(value):  # "Unknown value" is a blank node.
-                    found[item, name].append(value)
-        return {key: sorted(values) for key, values in found.items()}
-
-    def items(self, ids: Sequence[str]) -> dict[str, Item]:
-        form = {
-            "action": "wbgetentities",
-            "format": "json",
-            "maxlag": "5",
-            "ids": "|".join(ids),
-            "props": "labels|aliases|descriptions|sitelinks",
-            "languages": "|".join(
-                dict.fromkeys(code for codes in CODES.values() for code in codes)
-            ),
-            "sitefilter": "|".join(f"{lang}wiki" for lang in Language),
-        }
-        return msgspec.json.decode(self._ask(self._endpoints.api, form), type=_Items).entities
-
-    def _ask(self, url: str, form: dict[str, str], post: bool = False) -> bytes:
-        kept = self._replies / hashlib.sha256(msgspec.json.encode([url, form])).hexdigest()
-        if not kept.exists():
-            write_whole(kept, self._web.json(url, form, post))
-        return kept.read_bytes()
+def fitted_to(base: KnowledgeBase, entities: Sequence[Entity]) -> Iterator[Entity]:
+    """Put page views on the base's scale, by their usual ratio in the entities that both have."""
+    known = {
+        entity.id: record
+        for entity in entities
+        for other in [entity.id, *replace(entity, same_as=[]).other_ids()][::-1]
+        if (record := base.resolve(other))
+    }
+    ratios = [
+        known[entity.id].popularity / entity.popularity
+        for entity in entities
+        if entity.id in known and entity.popularity and known[entity.id].popularity
+    ]
+    ours = max((entity.popularity for entity in entities), default=0)
+    theirs = max(float(segment.popularities.max(initial=0)) for segment in base.segments)
+    scale = median(ratios) if ratios else theirs / ours if ours and theirs else 1
+    for entity in entities:
+        record = known.get(entity.id)
+        is_classified = record and record.category
+        # A city and its district may share a code, and their QIDs still tell them apart.
+        holders = zip(entity.same_as, map(base.resolve, entity.same_as), strict=True)
+        yield replace(
+            entity,
+            type=record.type if record and is_classified else entity.type,
+            category=None if is_classified else entity.category,
+            popularity=max(entity.popularity * scale, record.popularity if record else 0),
+            same_as=[other for other, e in holders if not e or scheme(e.id) != scheme(entity.id)],
+        )
 
 
 def _typed(
-    wikidata: _Wikidata, ranked: Iterator[tuple[str, int]]
-) -> Iterator[tuple[str, tuple[str, int, list[str]]]]:
-    """Those that have one of our types, each with that, its views and its links."""
-
-    def parents_of(classes: Sequence[str]) -> dict[str, list[str]]:
-        return {
-            name: above for (name, _), above in wikidata.statements(classes, [SUBCLASS_OF]).items()
-        }
-
-    hierarchy = Hierarchy(parents_of)
-    while views := dict(islice(ranked, _IDS_A_QUERY)):
-        found = wikidata.statements([*views], [INSTANCE_OF, *LINKING_PROPERTIES])
+    wikidata: Wikidata, hierarchy: Hierarchy, ranking: Iterator[tuple[str, int]]
+) -> Iterator[tuple[str, _Chosen]]:
+    """Those that have one of our types."""
+    while views := dict(islice(ranking, IDS_A_QUERY)):
+        found = wikidata.statements([*views], _PROPERTIES)
         hierarchy.learn(name for id_ in views for name in found.get((id_, INSTANCE_OF), ()))
         for id_, count in views.items():
             type_ = hierarchy.type_of(found.get((id_, INSTANCE_OF), ()))
             if type_ and type_ in tuple(EntityType):
-                links = (link for name in LINKING_PROPERTIES for link in found.get((id_, name), ()))
-                yield id_, (type_, count, [*dict.fromkeys(links)])
+                own = {name: found[id_, name] for name in _PROPERTIES if (id_, name) in found}
+                yield id_, _Chosen(type_, count, own)
 
 
-def _ranked(path: Path) -> Iterator[tuple[str, int]]:
-    """QRank's rows, which come the most viewed first."""
-    try:
-        with gzip.open(path, "rt", encoding="utf-8") as file:
-            for row in csv.DictReader(file):
-                if _QID.fullmatch(row["Entity"]):
-                    yield row["Entity"], int(row["QRank"])
-    except (OSError, EOFError, zlib.error, KeyError, ValueError, TypeError) as error:
-        path.unlink()
-        raise KnowledgeBaseError(
-            f"the ranking that was downloaded is damaged ({error!r}); run the command again"
-        ) from error
+def _described(
+    entity: Entity, chosen: _Chosen, hierarchy: Hierarchy, codes: dict[str, list[str]]
+) -> Entity:
+    countries = chosen.values(_COUNTRY_CODE) or [
+        *dict.fromkeys(code for item in chosen.values(*_COUNTRIES) for code in codes.get(item, ()))
+    ]
+    return replace(
+        entity,
+        type=chosen.type,
+        popularity=chosen.views,
+        category=(
+            hierarchy.calling_of(chosen.values(_OCCUPATION), entity.descriptions.get("en", ""))
+            if chosen.type == EntityType.PER
+            else hierarchy.category_of(chosen.values(INSTANCE_OF), chosen.type)
+        ),
+        countries=countries if len(countries) <= _MOST_COUNTRIES else [],
+        same_as=[f"{to}:{code}" for name, to in _OTHER_IDS.items() for code in chosen.values(name)],
+    )

@@ -4,30 +4,41 @@ import hashlib
 import logging
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
-from importlib.metadata import version
 from pathlib import Path
 from time import sleep
 from typing import Any, Self, TypeVar
 
 import httpx
 import msgspec
-import regex
 from tqdm import tqdm
 
 from enlaza.errors import KnowledgeBaseError
+from enlaza.kb.sources.wikimedia.etiquette import (
+    BUSY,
+    INTERVAL,
+    explanation,
+    retry_after,
+    user_agent,
+)
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_CONTACT = regex.compile(r"[ -~]*(?:[!-~]@[!-~]+\.[!-~]|https?://[!-~])[ -~]*")
-_INTERVAL = 60 / 190  # The limit is about 200 requests a minute.
 _PAUSES = (1, 2, 5, 15, 30, 60)
 _AFTER_429, _AFTER_LAG = 60, 5
-_MOST_TOLD = 200
-_BUSY = ("maxlag", "ratelimited", "readonly")
+_LONGEST_WAIT = 15 * 60
+"""Seconds, for all the attempts at one request."""
+_TIMEOUT_STATUSES = (429, 500, 504)
+"""QLever answers a query that takes too long with the first, and Blazegraph with the others."""
+
+
+class TooHardError(Exception):
+    """A query took the service too long, so it would again."""
+
+
+class QueryServiceLagError(Exception):
+    """The API refuses a request with `maxlag` only because the query service is behind."""
 
 
 class _Later(Exception):
@@ -35,26 +46,13 @@ class _Later(Exception):
 
     def __init__(self, why: str, response: httpx.Response, usual: float) -> None:
         super().__init__(why)
-        told, self.seconds = response.headers.get("Retry-After", ""), usual
-        with suppress(ValueError):
-            at = (
-                int(told)
-                if told.isdigit()
-                else parsedate_to_datetime(told).timestamp() - time.time()
-            )
-            self.seconds = max(at, 0)
+        self.seconds = max(retry_after(response, usual), 1)
 
 
 class Web:
     def __init__(self, contact: str | None) -> None:
-        if not contact or not _CONTACT.fullmatch(contact):
-            raise KnowledgeBaseError(
-                "Wikimedia asks every client to name its operator; give your email address or web "
-                "page as --contact"
-            )
-        agent = f"Enlaza/{version('enlaza')} ({contact}) httpx/{httpx.__version__}"
         self._client = httpx.Client(
-            headers={"User-Agent": agent}, timeout=90, follow_redirects=True
+            headers={"User-Agent": user_agent(contact)}, timeout=90, follow_redirects=True
         )
         self._next_turn = 0.0
 
@@ -75,35 +73,59 @@ class Web:
 
         return self._patiently(url, attempt)
 
-    def json(self, url: str, form: dict[str, str], post: bool = False) -> bytes:
+    def api(self, url: str, form: dict[str, str]) -> bytes:
         def attempt() -> bytes:
-            send = self._client.post(url, data=form) if post else self._client.get(url, params=form)
-            reply: dict[str, Any] = msgspec.json.decode(_checked(send).content, type=dict)
-            if (error := reply.get("error")) and error.get("code") in _BUSY:
-                raise _Later(error["code"], send, _AFTER_LAG)
-            if error:
-                raise KnowledgeBaseError(f"{url} refused a request: {error.get('info', error)}")
-            return send.content
+            response = self._client.get(url, params=form)
+            reply: dict[str, Any] = msgspec.json.decode(_checked(response).content, type=dict)
+            if not (error := reply.get("error")):
+                return response.content
+            if error.get("type") == "wikibase-queryservice" and "maxlag" in form:
+                raise QueryServiceLagError
+            if error.get("code") in BUSY:
+                raise _Later(error["code"], response, _AFTER_LAG)
+            raise KnowledgeBaseError(f"{url} refused a request: {error.get('info', error)}")
 
         return self._patiently(url, attempt)
 
-    def download(self, url: str, path: Path, sha1: str | None = None) -> None:
-        """Go on from what an earlier attempt or run got. `path` appears only once it is right."""
+    def sparql(self, url: str, query: str, reply: type[T], can_shrink: bool) -> T:
+        """A query that can shrink is not repeated after what looks like a timeout."""
+
+        def attempt() -> T:
+            try:
+                headers = {"Accept": "application/sparql-results+json"}
+                response = self._client.post(url, data={"query": query}, headers=headers)
+                is_a_limit = "Retry-After" in response.headers and "timed out" not in response.text
+                if can_shrink and response.status_code in _TIMEOUT_STATUSES and not is_a_limit:
+                    raise TooHardError(f"HTTP {response.status_code}")
+                return msgspec.json.decode(_checked(response).content, type=reply)
+            except (httpx.ReadTimeout, httpx.RemoteProtocolError, msgspec.DecodeError) as error:
+                if can_shrink:
+                    raise TooHardError("no whole reply") from error
+                raise
+
+        return self._patiently(url, attempt)
+
+    def download(self, url: str, path: Path, checksum: str | None = None) -> None:
+        """Go on from what an earlier attempt or run got. `path` appears only once it is right.
+
+        A checksum starts with its algorithm, as in "sha1:…".
+        """
         if path.exists():
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_name(f"{path.name}.partial")
+        algorithm = (checksum or "sha1").partition(":")[0]
         for _ in range(2):
             while not self._patiently(url, lambda: self._fetch_more(url, partial)):
                 log.warning("The connection was cut. Going on with %s.", path.name)
             with partial.open("rb") as file:
-                found = hashlib.file_digest(file, "sha1").hexdigest()
-            if sha1 in (None, found):
+                found = f"{algorithm}:{hashlib.file_digest(file, algorithm).hexdigest()}"
+            if checksum in (None, found):
                 partial.replace(path)
                 return
             partial.unlink()
         raise KnowledgeBaseError(
-            f"{url} has the checksum {found}, twice, and should have {sha1}; try another mirror"
+            f"{url} has the checksum {found}, twice, and should have {checksum}; try another mirror"
         )
 
     def _fetch_more(self, url: str, partial: Path) -> bool:
@@ -139,15 +161,15 @@ class Web:
         return True
 
     def _patiently(self, url: str, attempt: Callable[[], T]) -> T:
-        pauses, told = iter(_PAUSES), iter(range(_MOST_TOLD))
+        pauses, waited = iter(_PAUSES), 0.0
         while True:
             sleep(max(self._next_turn - time.monotonic(), 0))
-            self._next_turn = time.monotonic() + _INTERVAL
+            self._next_turn = time.monotonic() + INTERVAL
             pause: float | None
             try:
                 return attempt()
             except _Later as later:
-                why, pause = str(later), None if next(told, None) is None else later.seconds
+                why, pause = str(later), later.seconds
             except (httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
                 raise KnowledgeBaseError(f"{url!r} is not a web address ({error})") from error
             except (httpx.HTTPError, msgspec.DecodeError) as error:
@@ -155,7 +177,7 @@ class Web:
                     str(error).partition("\n")[0] or type(error).__name__,
                     next(pauses, None),
                 )
-            if pause is None:
+            if pause is None or (waited := waited + pause) > _LONGEST_WAIT:
                 raise KnowledgeBaseError(
                     f"{url} keeps failing ({why}); run the same command later, and it will resume"
                 )
@@ -170,6 +192,6 @@ def _checked(response: httpx.Response) -> httpx.Response:
         raise _Later(f"HTTP {response.status_code}", response, _AFTER_429)
     if response.is_client_error:
         raise KnowledgeBaseError(
-            f"{response.url.copy_with(query=None)} answered HTTP {response.status_code}"
+            f"{response.url.copy_with(query=None)} answered {explanation(response)}"
         )
     return response.raise_for_status()
