@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 import msgspec
 
@@ -109,7 +110,7 @@ class Document:
     """How many of its names got no translated vote because the translator failed."""
 
 
-class Member(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class Member(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A mention in a cluster. A call may hold millions, so it is smaller than a `Mention`."""
 
     document_id: str
@@ -122,6 +123,9 @@ class Member(msgspec.Struct, frozen=True, array_like=True, gc=False):
     type: EntityType | None
     kind: Kind
     link: Link | None
+    sentence: tuple[str, str] | None = None
+    """Its sentence before and after it. Only a collection's answers have this and the next."""
+    is_corrected: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,10 +140,30 @@ class Cluster:
     members: tuple[Member, ...]
     size: int
     """All of its mentions. In a collection, `members` may be only some."""
+    documents: int
+    first_date: str = ""
+    last_date: str = ""
+
+
+class Move(NamedTuple):
+    """Some of a cluster's stored mentions are now another's."""
+
+    from_id: str
+    to_id: str
+    mentions: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Changes:
+    """What a write has done to a collection's stored clusters."""
+
+    id_changes: Mapping[str, str] = field(default_factory=dict)
+    """For each id that is retired, the one that its cluster has now."""
+    moves: Sequence[Move] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Clustering:
+class Clustering(Changes):
     clusters: Sequence[Cluster]
-    id_changes: Mapping[str, str] = field(default_factory=dict)
-    """For each id that a collection has retired, the one that it now resolves to."""
+    replaced: Sequence[str] = ()
+    """The ids of the documents that the collection already had."""

@@ -10,13 +10,13 @@ The stages read the plain view of a text. `recognize` and `link` answer in the t
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
-from enlaza.cluster.clusterer import Mode, find_groups
+from enlaza.cluster.clusterer import Mode, find_clusters
 from enlaza.cluster.items import Item, items_of
-from enlaza.cluster.naming import named_group
+from enlaza.cluster.naming import cluster_of
 from enlaza.cluster.pairs import PairClassifier
-from enlaza.collections.collection import Collection
+from enlaza.collections.collection import Collection, Delivery
+from enlaza.collections.records import record_of
 from enlaza.coreference.chains import find_chains
 from enlaza.document import Clustering, Document, Mention, Route, Span
 from enlaza.inference.shipped import ModelInfo
@@ -112,10 +112,12 @@ class Pipeline:
         collection: Collection | None = None,
     ) -> Steps[Clustering]:
         """Cluster linked documents, whose ids differ."""
-        items = {}
+        items, delivery = {}, Delivery(collection) if collection else None
         for document in documents:
             items[document.id] = yield from self.items(document)
-        return (yield from cluster_items(items, self.classifier, self.linker.kb, mode, collection))
+            if delivery:
+                delivery.records[document.id] = record_of(document.id, document.text, document.lang)
+        return (yield from cluster_items(items, self.classifier, self.linker.kb, mode, delivery))
 
 
 def cluster_items(
@@ -123,19 +125,18 @@ def cluster_items(
     classifier: PairClassifier,
     kb: KnowledgeBase,
     mode: Mode = Mode.INDUCTIVE,
-    collection: Collection | None = None,
+    delivery: Delivery | None = None,
 ) -> Steps[Clustering]:
     """The part of clustering that needs no model, for items that other processes have made.
 
     The largest clusters come first.
     """
-    if collection:
-        found = yield from collection.add(documents, classifier, mode, kb)
+    if delivery:
+        found = yield from delivery.collection.add(documents, classifier, mode, delivery)
     else:
-        groups = yield from find_groups(
-            itertools.chain.from_iterable(documents.values()), classifier, mode
-        )
-        found = Clustering((yield from map_in_steps(partial(named_group, kb=kb), groups, 500)))
+        items = itertools.chain.from_iterable(documents.values())
+        clusters = yield from find_clusters(items, classifier, mode)
+        found = Clustering((yield from map_in_steps(lambda c: cluster_of(*c, kb), clusters, 500)))
     return replace(found, clusters=sorted(found.clusters, key=lambda c: (-len(c.members), c.id)))
 
 

@@ -50,7 +50,10 @@ class Settings:
     base_model: Path | None = None
     """A folder with the tagger's base encoder. None means the Hugging Face hub."""
     cache: Path = field(default_factory=lambda: user_cache_path("enlaza"))
-    collections: Path = field(default_factory=lambda: user_data_path("enlaza") / "collections")
+    collections: Path | str = field(
+        default_factory=lambda: user_data_path("enlaza") / "collections", repr=False
+    )
+    """A folder, or as a string the URL of a PostgreSQL database, which may hold a password."""
     workers: int = field(default_factory=_usable_cores)
     """How many processes a server runs the pipeline in."""
     threads: int = 1
@@ -80,6 +83,10 @@ def settings_from(**options: Any) -> Settings:
 
 
 def _checked(name: str, value: Any) -> Any:
+    if name == "collections" and isinstance(value, str) and "://" in value:
+        if not value.startswith(("postgresql://", "postgres://")):
+            raise SettingError("collections must be a folder, or a URL that starts postgresql://")
+        return value
     if name in _FOLDERS:
         wanted, is_right = "a folder's path", isinstance(value, str | os.PathLike)
         value = Path(value).expanduser() if is_right else value

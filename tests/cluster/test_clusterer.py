@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from enlaza.cluster import namesakes
-from enlaza.cluster.clusterer import Mode, find_groups
+from enlaza.cluster.clusterer import Mode, find_clusters
 from enlaza.cluster.coherence import relinked
 from enlaza.cluster.pairs import read_classifier
 from enlaza.document import Document, Language, Link
@@ -29,8 +29,8 @@ def items(pipeline):
 
 
 def clustered(*documents, mode=Mode.INDUCTIVE):
-    groups = finish(find_groups([item for one in documents for item in one], CLASSIFIER, mode))
-    return {" ".join(sorted({item.document for item in g.items})): g.kb_id for g in groups}
+    groups = finish(find_clusters([item for one in documents for item in one], CLASSIFIER, mode))
+    return {" ".join(sorted({item.document for item in own})): id_ for id_, own in groups}
 
 
 def smiths(items, count):

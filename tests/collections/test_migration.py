@@ -1,6 +1,9 @@
 import json
 import shutil
+import signal
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -56,11 +59,49 @@ def test_its_nil_ids_still_take_new_mentions(nlp):
 
 
 def test_a_migration_that_fails_leaves_the_old_format_whole(nlp, folder, monkeypatch):
-    before, read, calls = dump(folder), migration._columns, iter(range(10))
-    monkeypatch.setattr(migration, "_columns", lambda m: read(m) if next(calls) < 9 else 1 / 0)
+    before, read, calls = dump(folder), migration._member, iter(range(10))
+    monkeypatch.setattr(migration, "_member", lambda *m: read(*m) if next(calls) < 9 else 1 / 0)
     with pytest.raises(ZeroDivisionError):
         nlp.collections()
     assert dump(folder) == before
+
+
+KILLED_HALFWAY = """
+import os, signal, sys
+from pathlib import Path
+from enlaza.collections import collection, migration
+from enlaza.steps import finish
+
+def die(ledger, ids):
+    ledger.save()
+    # This overflows SQLite's cache, so that the changed pages go to the disk.
+    ledger.db.exec_driver_sql("CREATE TABLE filler AS SELECT zeroblob(10000000)")
+    os.kill(os.getpid(), signal.SIGKILL)
+
+class EmptyKb:
+    by_id = {}.get
+
+migration.settle = die
+finish(collection.Collections(Path(sys.argv[1]), EmptyKb).summaries())
+"""
+
+
+def test_a_kill_halfway_leaves_the_old_format_whole_for_the_next_try(nlp, folder):
+    before = dump(folder)
+    killed = subprocess.run([sys.executable, "-c", KILLED_HALFWAY, folder])
+    assert killed.returncode == -signal.SIGKILL
+    assert (folder / "news.sqlite-wal").stat().st_size
+    assert dump(folder) == before
+    listed = nlp.list_clusters("news", nominals=True)
+    assert [one.id for one in listed] == [one["id"] for one in LISTED]
+
+
+def test_it_keeps_its_labels_with_any_kb_and_can_be_relinked(nlp):
+    labels = {one.id: one.label for one in nlp.list_clusters("news", nominals=True)}
+    assert labels == {one["id"]: one["label"] for one in LISTED}
+    done = nlp.relink("news")
+    assert (done.document_count, done.changes.id_changes["geonames:3936456"]) == (4, "Q2868")
+    assert nlp.get_cluster("news", QUIROGA).id == QUIROGA
 
 
 def test_a_kb_of_format_1_links_and_takes_changes(pipeline, tmp_path):

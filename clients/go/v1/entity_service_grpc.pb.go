@@ -32,10 +32,26 @@ type EntityServiceClient interface {
 	DeleteCollection(ctx context.Context, in *DeleteCollectionRequest, opts ...grpc.CallOption) (*DeleteCollectionResponse, error)
 	// Deletes all of these documents from a collection, or none if it lacks one.
 	DeleteDocuments(ctx context.Context, in *DeleteDocumentsRequest, opts ...grpc.CallOption) (*DeleteDocumentsResponse, error)
-	// Lists a collection's clusters, the oldest first, without their members.
+	// Finds, filters and ranks a collection's clusters. They come without their members.
 	ListClusters(ctx context.Context, in *ListClustersRequest, opts ...grpc.CallOption) (*ListClustersResponse, error)
 	// Gives one of a collection's clusters, with a page of its members.
 	GetCluster(ctx context.Context, in *GetClusterRequest, opts ...grpc.CallOption) (*GetClusterResponse, error)
+	// Lists the clusters that share the most documents with one.
+	ListRelatedClusters(ctx context.Context, in *ListRelatedClustersRequest, opts ...grpc.CallOption) (*ListRelatedClustersResponse, error)
+	// Counts a cluster's mentions and documents day by day.
+	GetTimeline(ctx context.Context, in *GetTimelineRequest, opts ...grpc.CallOption) (*GetTimelineResponse, error)
+	// Lists a collection's documents in the order stored, without their text.
+	ListDocuments(ctx context.Context, in *ListDocumentsRequest, opts ...grpc.CallOption) (*ListDocumentsResponse, error)
+	// Gives one of a collection's documents, with its entities.
+	GetDocument(ctx context.Context, in *GetDocumentRequest, opts ...grpc.CallOption) (*GetDocumentResponse, error)
+	// Links, merges or splits clusters by hand. A correction outranks the models until it is undone.
+	Correct(ctx context.Context, in *CorrectRequest, opts ...grpc.CallOption) (*CorrectResponse, error)
+	// Lists the corrections in force, the oldest first.
+	ListCorrections(ctx context.Context, in *ListCorrectionsRequest, opts ...grpc.CallOption) (*ListCorrectionsResponse, error)
+	// Fails with FAILED_PRECONDITION while a later correction builds on this one.
+	UndoCorrection(ctx context.Context, in *UndoCorrectionRequest, opts ...grpc.CallOption) (*UndoCorrectionResponse, error)
+	// Links a page of a collection's documents again, with the server's KB and models.
+	Relink(ctx context.Context, in *RelinkRequest, opts ...grpc.CallOption) (*RelinkResponse, error)
 }
 
 type entityServiceClient struct {
@@ -193,6 +209,78 @@ func (c *entityServiceClient) GetCluster(ctx context.Context, in *GetClusterRequ
 	return out, nil
 }
 
+func (c *entityServiceClient) ListRelatedClusters(ctx context.Context, in *ListRelatedClustersRequest, opts ...grpc.CallOption) (*ListRelatedClustersResponse, error) {
+	out := new(ListRelatedClustersResponse)
+	err := c.cc.Invoke(ctx, "/enlaza.v1.EntityService/ListRelatedClusters", in, out, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *entityServiceClient) GetTimeline(ctx context.Context, in *GetTimelineRequest, opts ...grpc.CallOption) (*GetTimelineResponse, error) {
+	out := new(GetTimelineResponse)
+	err := c.cc.Invoke(ctx, "/enlaza.v1.EntityService/GetTimeline", in, out, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *entityServiceClient) ListDocuments(ctx context.Context, in *ListDocumentsRequest, opts ...grpc.CallOption) (*ListDocumentsResponse, error) {
+	out := new(ListDocumentsResponse)
+	err := c.cc.Invoke(ctx, "/enlaza.v1.EntityService/ListDocuments", in, out, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *entityServiceClient) GetDocument(ctx context.Context, in *GetDocumentRequest, opts ...grpc.CallOption) (*GetDocumentResponse, error) {
+	out := new(GetDocumentResponse)
+	err := c.cc.Invoke(ctx, "/enlaza.v1.EntityService/GetDocument", in, out, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *entityServiceClient) Correct(ctx context.Context, in *CorrectRequest, opts ...grpc.CallOption) (*CorrectResponse, error) {
+	out := new(CorrectResponse)
+	err := c.cc.Invoke(ctx, "/enlaza.v1.EntityService/Correct", in, out, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *entityServiceClient) ListCorrections(ctx context.Context, in *ListCorrectionsRequest, opts ...grpc.CallOption) (*ListCorrectionsResponse, error) {
+	out := new(ListCorrectionsResponse)
+	err := c.cc.Invoke(ctx, "/enlaza.v1.EntityService/ListCorrections", in, out, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *entityServiceClient) UndoCorrection(ctx context.Context, in *UndoCorrectionRequest, opts ...grpc.CallOption) (*UndoCorrectionResponse, error) {
+	out := new(UndoCorrectionResponse)
+	err := c.cc.Invoke(ctx, "/enlaza.v1.EntityService/UndoCorrection", in, out, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *entityServiceClient) Relink(ctx context.Context, in *RelinkRequest, opts ...grpc.CallOption) (*RelinkResponse, error) {
+	out := new(RelinkResponse)
+	err := c.cc.Invoke(ctx, "/enlaza.v1.EntityService/Relink", in, out, opts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // EntityServiceServer is the server API for EntityService service.
 // All implementations must embed UnimplementedEntityServiceServer
 // for forward compatibility
@@ -212,10 +300,26 @@ type EntityServiceServer interface {
 	DeleteCollection(context.Context, *DeleteCollectionRequest) (*DeleteCollectionResponse, error)
 	// Deletes all of these documents from a collection, or none if it lacks one.
 	DeleteDocuments(context.Context, *DeleteDocumentsRequest) (*DeleteDocumentsResponse, error)
-	// Lists a collection's clusters, the oldest first, without their members.
+	// Finds, filters and ranks a collection's clusters. They come without their members.
 	ListClusters(context.Context, *ListClustersRequest) (*ListClustersResponse, error)
 	// Gives one of a collection's clusters, with a page of its members.
 	GetCluster(context.Context, *GetClusterRequest) (*GetClusterResponse, error)
+	// Lists the clusters that share the most documents with one.
+	ListRelatedClusters(context.Context, *ListRelatedClustersRequest) (*ListRelatedClustersResponse, error)
+	// Counts a cluster's mentions and documents day by day.
+	GetTimeline(context.Context, *GetTimelineRequest) (*GetTimelineResponse, error)
+	// Lists a collection's documents in the order stored, without their text.
+	ListDocuments(context.Context, *ListDocumentsRequest) (*ListDocumentsResponse, error)
+	// Gives one of a collection's documents, with its entities.
+	GetDocument(context.Context, *GetDocumentRequest) (*GetDocumentResponse, error)
+	// Links, merges or splits clusters by hand. A correction outranks the models until it is undone.
+	Correct(context.Context, *CorrectRequest) (*CorrectResponse, error)
+	// Lists the corrections in force, the oldest first.
+	ListCorrections(context.Context, *ListCorrectionsRequest) (*ListCorrectionsResponse, error)
+	// Fails with FAILED_PRECONDITION while a later correction builds on this one.
+	UndoCorrection(context.Context, *UndoCorrectionRequest) (*UndoCorrectionResponse, error)
+	// Links a page of a collection's documents again, with the server's KB and models.
+	Relink(context.Context, *RelinkRequest) (*RelinkResponse, error)
 	mustEmbedUnimplementedEntityServiceServer()
 }
 
@@ -249,6 +353,30 @@ func (UnimplementedEntityServiceServer) ListClusters(context.Context, *ListClust
 }
 func (UnimplementedEntityServiceServer) GetCluster(context.Context, *GetClusterRequest) (*GetClusterResponse, error) {
 	return nil, status.Errorf(codes.Unimplemented, "method GetCluster not implemented")
+}
+func (UnimplementedEntityServiceServer) ListRelatedClusters(context.Context, *ListRelatedClustersRequest) (*ListRelatedClustersResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method ListRelatedClusters not implemented")
+}
+func (UnimplementedEntityServiceServer) GetTimeline(context.Context, *GetTimelineRequest) (*GetTimelineResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method GetTimeline not implemented")
+}
+func (UnimplementedEntityServiceServer) ListDocuments(context.Context, *ListDocumentsRequest) (*ListDocumentsResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method ListDocuments not implemented")
+}
+func (UnimplementedEntityServiceServer) GetDocument(context.Context, *GetDocumentRequest) (*GetDocumentResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method GetDocument not implemented")
+}
+func (UnimplementedEntityServiceServer) Correct(context.Context, *CorrectRequest) (*CorrectResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method Correct not implemented")
+}
+func (UnimplementedEntityServiceServer) ListCorrections(context.Context, *ListCorrectionsRequest) (*ListCorrectionsResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method ListCorrections not implemented")
+}
+func (UnimplementedEntityServiceServer) UndoCorrection(context.Context, *UndoCorrectionRequest) (*UndoCorrectionResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method UndoCorrection not implemented")
+}
+func (UnimplementedEntityServiceServer) Relink(context.Context, *RelinkRequest) (*RelinkResponse, error) {
+	return nil, status.Errorf(codes.Unimplemented, "method Relink not implemented")
 }
 func (UnimplementedEntityServiceServer) mustEmbedUnimplementedEntityServiceServer() {}
 
@@ -449,6 +577,150 @@ func _EntityService_GetCluster_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _EntityService_ListRelatedClusters_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListRelatedClustersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EntityServiceServer).ListRelatedClusters(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: "/enlaza.v1.EntityService/ListRelatedClusters",
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EntityServiceServer).ListRelatedClusters(ctx, req.(*ListRelatedClustersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EntityService_GetTimeline_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetTimelineRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EntityServiceServer).GetTimeline(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: "/enlaza.v1.EntityService/GetTimeline",
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EntityServiceServer).GetTimeline(ctx, req.(*GetTimelineRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EntityService_ListDocuments_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListDocumentsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EntityServiceServer).ListDocuments(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: "/enlaza.v1.EntityService/ListDocuments",
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EntityServiceServer).ListDocuments(ctx, req.(*ListDocumentsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EntityService_GetDocument_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetDocumentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EntityServiceServer).GetDocument(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: "/enlaza.v1.EntityService/GetDocument",
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EntityServiceServer).GetDocument(ctx, req.(*GetDocumentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EntityService_Correct_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CorrectRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EntityServiceServer).Correct(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: "/enlaza.v1.EntityService/Correct",
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EntityServiceServer).Correct(ctx, req.(*CorrectRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EntityService_ListCorrections_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListCorrectionsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EntityServiceServer).ListCorrections(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: "/enlaza.v1.EntityService/ListCorrections",
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EntityServiceServer).ListCorrections(ctx, req.(*ListCorrectionsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EntityService_UndoCorrection_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UndoCorrectionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EntityServiceServer).UndoCorrection(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: "/enlaza.v1.EntityService/UndoCorrection",
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EntityServiceServer).UndoCorrection(ctx, req.(*UndoCorrectionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _EntityService_Relink_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RelinkRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(EntityServiceServer).Relink(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: "/enlaza.v1.EntityService/Relink",
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(EntityServiceServer).Relink(ctx, req.(*RelinkRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 var _EntityService_serviceDesc = grpc.ServiceDesc{
 	ServiceName: "enlaza.v1.EntityService",
 	HandlerType: (*EntityServiceServer)(nil),
@@ -476,6 +748,38 @@ var _EntityService_serviceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetCluster",
 			Handler:    _EntityService_GetCluster_Handler,
+		},
+		{
+			MethodName: "ListRelatedClusters",
+			Handler:    _EntityService_ListRelatedClusters_Handler,
+		},
+		{
+			MethodName: "GetTimeline",
+			Handler:    _EntityService_GetTimeline_Handler,
+		},
+		{
+			MethodName: "ListDocuments",
+			Handler:    _EntityService_ListDocuments_Handler,
+		},
+		{
+			MethodName: "GetDocument",
+			Handler:    _EntityService_GetDocument_Handler,
+		},
+		{
+			MethodName: "Correct",
+			Handler:    _EntityService_Correct_Handler,
+		},
+		{
+			MethodName: "ListCorrections",
+			Handler:    _EntityService_ListCorrections_Handler,
+		},
+		{
+			MethodName: "UndoCorrection",
+			Handler:    _EntityService_UndoCorrection_Handler,
+		},
+		{
+			MethodName: "Relink",
+			Handler:    _EntityService_Relink_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -7,7 +7,8 @@ from typing import Any, Self
 
 import grpc
 
-from enlaza_client import wire
+from enlaza_client import corrections, questions, wire
+from enlaza_client.asking import async_asking, async_listing
 from enlaza_client.calls import Call, ClusterCall, ClusterInput, link_call, opened, recognize_call
 from enlaza_client.channels import Tls, connect
 from enlaza_client.client import DEFAULT_ADDRESS
@@ -16,7 +17,6 @@ from enlaza_client.resending import AsyncUpload
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.values import (
     DEFAULTS,
-    Cluster,
     Clustering,
     ClusterMode,
     Document,
@@ -51,8 +51,12 @@ class AsyncClient:
         options: Options = DEFAULTS,
         collection: str | None = None,
         mode: ClusterMode = "inductive",
+        *,
+        keep_text: bool = False,
+        protect_other_sources: bool = False,
     ) -> Clustering:
-        call = ClusterCall(options, collection, mode)
+        start = wire.cluster_start(collection, mode, keep_text, protect_other_sources)
+        call = ClusterCall(options, start)
         with opened(self._stub.Cluster(call.async_requests(documents)), call) as responses:
             async for response in responses:
                 call.receive(response)
@@ -62,25 +66,22 @@ class AsyncClient:
         response: pb.GetInfoResponse = await self._stub.GetInfo(pb.GetInfoRequest())
         return response
 
-    async def collections(self) -> dict[str, int]:
-        return wire.read_collections(await self._stub.ListCollections(pb.ListCollectionsRequest()))
-
-    def list_clusters(
-        self, collection: str, nil_only: bool = False, name: str = ""
-    ) -> AsyncIterator[Cluster]:
-        request = pb.ListClustersRequest(collection=collection, nil_only=nil_only, name=name)
-        pages = _pages(self._stub.ListClusters, request)
-        return (wire.read_cluster(cluster) async for page in pages for cluster in page.clusters)
-
-    async def get_cluster(self, collection: str, cluster_id: str) -> Cluster:
-        request = pb.GetClusterRequest(collection=collection, cluster_id=cluster_id)
-        return wire.read_cluster(*[p.cluster async for p in _pages(self._stub.GetCluster, request)])
-
-    async def delete_documents(self, collection: str, document_ids: Iterable[str]) -> None:
-        await self._stub.DeleteDocuments(wire.delete_request(collection, document_ids))
-
-    async def delete_collection(self, collection: str) -> None:
-        await self._stub.DeleteCollection(pb.DeleteCollectionRequest(collection=collection))
+    collections = async_asking(questions.collections)
+    describe_collections = async_asking(questions.describe_collections)
+    list_clusters = async_listing(questions.list_clusters)
+    get_cluster = async_asking(questions.get_cluster)
+    related = async_asking(questions.related)
+    timeline = async_asking(questions.timeline)
+    list_documents = async_listing(questions.list_documents)
+    get_document = async_asking(questions.get_document)
+    delete_documents = async_asking(questions.delete_documents)
+    delete_collection = async_asking(questions.delete_collection)
+    link_cluster = async_asking(corrections.link_cluster)
+    merge_clusters = async_asking(corrections.merge_clusters)
+    split_cluster = async_asking(corrections.split_cluster)
+    list_corrections = async_listing(corrections.list_corrections)
+    undo_correction = async_asking(corrections.undo_correction)
+    relink = async_asking(corrections.relink)
 
     async def close(self) -> None:
         await self._channel.close()
@@ -108,12 +109,3 @@ async def _stream(rpc: Any, call: Call[Given, Any], documents: Inputs) -> AsyncI
                 await asyncio.sleep(pause)
     for result in call.end():
         yield result
-
-
-async def _pages(rpc: Any, request: Any) -> AsyncIterator[Any]:
-    request.page_size = wire.PAGE_SIZE
-    while True:
-        yield (page := await rpc(request))
-        if not page.next_page_token:
-            return
-        request.page_token = page.next_page_token

@@ -18,7 +18,6 @@ from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.values import (
     Cluster,
     Clustering,
-    ClusterMode,
     Document,
     Error,
     Options,
@@ -104,7 +103,7 @@ def link_call(options: Options) -> Call[Given, pb.LinkRequest]:
 
 
 class ClusterCall(Call[ClusterInput, pb.ClusterRequest]):
-    def __init__(self, options: Options, collection: str | None, mode: ClusterMode) -> None:
+    def __init__(self, options: Options, start: pb.ClusterRequest.Start) -> None:
         def prepare(item: ClusterInput) -> pb.ClusterRequest | Result:
             document, linked = item if _is_linked(item) else (item, None)
             if linked and linked.error:
@@ -113,11 +112,10 @@ class ClusterCall(Call[ClusterInput, pb.ClusterRequest]):
                 document = self._with_own_id(document)
             return _request(document, lambda one: wire.cluster_request(options, one, linked))
 
-        start = wire.cluster_start(collection, mode)
         finish = pb.ClusterRequest(finish=pb.ClusterRequest.Finish())
         super().__init__(prepare, [pb.ClusterRequest(start=start)], [finish])
         self._repeats: Counter[str] = Counter()
-        self._changes: dict[str, str] = {}
+        self._changes = pb.ClusterChunk()
         self._errors: list[Error | None] = []
         self._clusters: dict[str, Cluster] = {}
 
@@ -128,14 +126,18 @@ class ClusterCall(Call[ClusterInput, pb.ClusterRequest]):
             self._errors += (
                 r.error for r in self.answered(Result(status.document_id, error=error))
             )
-        self._changes.update((change.old_id, change.new_id) for change in response.chunk.id_changes)
+        self._changes.id_changes.extend(response.chunk.id_changes)
+        self._changes.moves.extend(response.chunk.moves)
+        self._changes.replaced_document_ids.extend(response.chunk.replaced_document_ids)
         for part in map(wire.read_cluster, response.chunk.clusters):
             if (whole := self._clusters.setdefault(part.id, part)) is not part:
                 whole.members.extend(part.members)
 
     def clustering(self) -> Clustering:
         errors = [*self._errors, *(result.error for result in self.end())]
-        return Clustering(list(self._clusters.values()), errors, self._changes)
+        changes, replaced = wire.read_changes(self._changes), self._changes.replaced_document_ids
+        clusters = list(self._clusters.values())
+        return Clustering(clusters, errors, changes.id_changes, changes.moves, tuple(replaced))
 
     def _with_own_id(self, text: str) -> Document:
         """A text that is repeated is another document, so its id gets a number."""

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import grpc
 
-from enlaza_client import wire
+from enlaza_client import corrections, questions, wire
+from enlaza_client.asking import asking, listing
 from enlaza_client.calls import Call, ClusterCall, ClusterInput, link_call, opened, recognize_call
 from enlaza_client.channels import Tls, connect
 from enlaza_client.inputs import Given
@@ -14,7 +15,6 @@ from enlaza_client.resending import Upload
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.values import (
     DEFAULTS,
-    Cluster,
     Clustering,
     ClusterMode,
     Document,
@@ -47,9 +47,13 @@ class StubClient:
         options: Options = DEFAULTS,
         collection: str | None = None,
         mode: ClusterMode = "inductive",
+        *,
+        keep_text: bool = False,
+        protect_other_sources: bool = False,
     ) -> Clustering:
         """Cluster documents. Pair one with its result from `link` to avoid linking it again."""
-        call = ClusterCall(options, collection, mode)
+        start = wire.cluster_start(collection, mode, keep_text, protect_other_sources)
+        call = ClusterCall(options, start)
         with opened(self._stub.Cluster(call.requests(documents)), call) as responses:
             for response in responses:
                 call.receive(response)
@@ -59,31 +63,22 @@ class StubClient:
         response: pb.GetInfoResponse = self._stub.GetInfo(pb.GetInfoRequest())
         return response
 
-    def collections(self) -> dict[str, int]:
-        """How many documents each collection has."""
-        return wire.read_collections(self._stub.ListCollections(pb.ListCollectionsRequest()))
-
-    def list_clusters(
-        self, collection: str, nil_only: bool = False, name: str = ""
-    ) -> Iterator[Cluster]:
-        """A collection's clusters, the oldest first, without their members."""
-        request = pb.ListClustersRequest(collection=collection, nil_only=nil_only, name=name)
-        return (
-            wire.read_cluster(c)
-            for page in _pages(self._stub.ListClusters, request)
-            for c in page.clusters
-        )
-
-    def get_cluster(self, collection: str, cluster_id: str) -> Cluster:
-        """A cluster with all its members. A retired id gives the one that took over from it."""
-        request = pb.GetClusterRequest(collection=collection, cluster_id=cluster_id)
-        return wire.read_cluster(*(page.cluster for page in _pages(self._stub.GetCluster, request)))
-
-    def delete_documents(self, collection: str, document_ids: Iterable[str]) -> None:
-        self._stub.DeleteDocuments(wire.delete_request(collection, document_ids))
-
-    def delete_collection(self, collection: str) -> None:
-        self._stub.DeleteCollection(pb.DeleteCollectionRequest(collection=collection))
+    collections = asking(questions.collections)
+    describe_collections = asking(questions.describe_collections)
+    list_clusters = listing(questions.list_clusters)
+    get_cluster = asking(questions.get_cluster)
+    related = asking(questions.related)
+    timeline = asking(questions.timeline)
+    list_documents = listing(questions.list_documents)
+    get_document = asking(questions.get_document)
+    delete_documents = asking(questions.delete_documents)
+    delete_collection = asking(questions.delete_collection)
+    link_cluster = asking(corrections.link_cluster)
+    merge_clusters = asking(corrections.merge_clusters)
+    split_cluster = asking(corrections.split_cluster)
+    list_corrections = listing(corrections.list_corrections)
+    undo_correction = asking(corrections.undo_correction)
+    relink = asking(corrections.relink)
 
     def close(self) -> None:
         """Free what the client holds."""
@@ -125,12 +120,3 @@ class Client(StubClient):
 
     def close(self) -> None:
         self._channel.close()
-
-
-def _pages(rpc: Any, request: Any) -> Iterator[Any]:
-    request.page_size = wire.PAGE_SIZE
-    while True:
-        yield (page := rpc(request))
-        if not page.next_page_token:
-            return
-        request.page_token = page.next_page_token

@@ -1,6 +1,6 @@
 """What the client takes and gives. Offsets are code points, so `text[start:end]` is a mention."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -8,6 +8,7 @@ from msgspec import Struct
 EntityType = Literal["PER", "ORG", "GPE", "LOC", "FAC"]
 Kind = Literal["NAM", "NOM"]
 ClusterMode = Literal["inductive", "deductive"]
+ClusterOrder = Literal["oldest", "mentions", "documents", "newest"]
 
 
 class Span(Struct, frozen=True):
@@ -24,6 +25,11 @@ class Document(Struct, frozen=True):
     """None asks the server to identify it."""
     mentions: Sequence[Span] | None = None
     """If not None, exactly these spans are linked."""
+    date: str | None = None
+    """In ISO 8601, with or without a time. A collection stores it, and the next two."""
+    metadata: Mapping[str, str] | None = None
+    source: str | None = None
+    """Where it came from, such as a file's path."""
 
 
 class Options(Struct, frozen=True):
@@ -97,11 +103,25 @@ class Result(Struct, frozen=True):
         return highlighted([self]).html
 
 
+class Sentence(Struct, frozen=True):
+    """The sentence is `before`, the mention's text, and `after`."""
+
+    before: str
+    after: str
+
+
 class Member(Struct, frozen=True):
     document_id: str
     index: int
     """Its place among the mentions that `link` gives for the document."""
     mention: Mention
+    date: str | None = None
+    """Its document's. This and the fields below come only from a collection's questions."""
+    metadata: Mapping[str, str] | None = None
+    sentence: Sentence | None = None
+    """None unless the collection keeps text."""
+    corrected: bool = False
+    """Whether a correction has decided its cluster."""
 
 
 class Cluster(Struct, frozen=True):
@@ -115,6 +135,17 @@ class Cluster(Struct, frozen=True):
     other_names: tuple[str, ...] = ()
     mention_count: int = 0
     """In a collection, stored mentions too."""
+    document_count: int = 0
+    first_date: str | None = None
+    last_date: str | None = None
+
+
+class Move(Struct, frozen=True):
+    """Some of a cluster's stored mentions are now another's."""
+
+    from_id: str
+    to_id: str
+    mention_count: int
 
 
 class Clustering(Struct, frozen=True):
@@ -122,7 +153,73 @@ class Clustering(Struct, frozen=True):
     errors: list[Error | None]
     """One for each document, in the order given. None means that it was clustered."""
     id_changes: dict[str, str] = {}
-    """For each id that the collection has retired, the one that it now resolves to."""
+    """For each id that the collection has retired, the one that its cluster has now."""
+    moves: tuple[Move, ...] = ()
+    replaced: tuple[str, ...] = ()
+    """The ids of the documents that the collection already had."""
+
+
+class Changes(Struct, frozen=True):
+    """What a call has done to stored clusters. The fields are as in `Clustering`."""
+
+    id_changes: dict[str, str] = {}
+    moves: tuple[Move, ...] = ()
+
+
+class CollectionInfo(Struct, frozen=True):
+    name: str
+    document_count: int
+    keeps_text: bool
+    error: str | None
+    """Why it cannot be read, if it cannot."""
+
+
+class Related(Struct, frozen=True):
+    cluster: Cluster
+    shared_documents: int
+    of_documents: int
+    """How many of the other cluster's documents were read: all, or its newest 2,000."""
+
+
+class Day(Struct, frozen=True):
+    date: str | None
+    """None stands for the documents with no date."""
+    mention_count: int
+    document_count: int
+
+
+class StoredDocument(Struct, frozen=True):
+    document: Document
+    """Its text is empty unless the collection keeps text."""
+    clusters: list[Cluster]
+    """Each with its members in this document."""
+    offset_unit: str = "CODE_POINT"
+    """Another client may have sent it with offsets in UTF16 or UTF8."""
+
+
+class Correction(Struct, frozen=True):
+    id: int
+    time: str
+    action: str
+    """One of link, merge and split."""
+    cluster_id: str
+    arguments: tuple[str, ...]
+    """The KB id or NIL, the other clusters, or the documents."""
+    result_id: str
+    """The id that the linked, merged or split-off cluster got."""
+
+
+class Corrected(Struct, frozen=True):
+    correction: Correction
+    cluster: Cluster
+    changes: Changes
+
+
+class Relinked(Struct, frozen=True):
+    document_count: int
+    changes: Changes
+    errors: dict[str, Error]
+    """By id, the documents that could not be linked. They keep their links."""
 
 
 def invalid(document_id: str, message: str) -> Result:

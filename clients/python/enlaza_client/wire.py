@@ -1,18 +1,22 @@
 """Between the client's values and protobuf messages."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.values import (
     Candidate,
+    Changes,
     Cluster,
     Document,
     Error,
     Member,
     Mention,
+    Move,
     Options,
     Result,
+    Sentence,
     Vote,
 )
 
@@ -43,7 +47,7 @@ class WireEnum:
 
 
 TYPE, KIND, PATH = WireEnum(pb.EntityType), WireEnum(pb.MentionKind), WireEnum(pb.LinkPath)
-CLUSTER_MODE = WireEnum(pb.ClusterMode)
+CLUSTER_MODE, ORDER = WireEnum(pb.ClusterMode), WireEnum(pb.ClusterOrder)
 MODE, UNIT, CODE = WireEnum(pb.TranslationMode), WireEnum(pb.OffsetUnit), WireEnum(pb.ErrorCode)
 
 
@@ -52,7 +56,7 @@ def recognize_request(document: Document) -> pb.RecognizeRequest:
 
 
 def link_request(options: Options, document: Document) -> pb.LinkRequest:
-    request = pb.LinkRequest(document=_document(document), options=_options(options))
+    request = pb.LinkRequest(document=_document(document), options=options_message(options))
     if document.mentions is not None:
         request.given_mentions.SetInParent()
         for span in document.mentions:
@@ -71,7 +75,7 @@ def cluster_request(
     if linked is None and document.mentions is not None:
         raise ValueError("to cluster given mentions, link them first and pass the result as well")
     if linked is None:
-        item = pb.ClusterInput(document=_document(document), options=_options(options))
+        item = pb.ClusterInput(document=_document(document), options=options_message(options))
     else:
         annotation = pb.Annotation(
             language_code=linked.lang or "",
@@ -82,22 +86,39 @@ def cluster_request(
     return pb.ClusterRequest(input=item)
 
 
-def cluster_start(collection: str | None, mode: str) -> pb.ClusterRequest.Start:
+def cluster_start(
+    collection: str | None, mode: str, keep_text: bool, protect_other_sources: bool
+) -> pb.ClusterRequest.Start:
     if collection == "":
         raise ValueError("a collection's name cannot be empty")
-    return pb.ClusterRequest.Start(collection=collection or "", mode=CLUSTER_MODE.number(mode))
+    return pb.ClusterRequest.Start(
+        collection=collection,
+        mode=CLUSTER_MODE.number(mode),
+        keep_text=keep_text,
+        protect_other_sources=protect_other_sources,
+    )
 
 
-def delete_request(collection: str, document_ids: Iterable[str]) -> pb.DeleteDocumentsRequest:
-    ids = [document_ids] if isinstance(document_ids, str) else document_ids
-    return pb.DeleteDocumentsRequest(collection=collection, document_ids=ids)
+def listed(ids: Iterable[str]) -> list[str]:
+    """One id counts as a list of one, so that it is not read letter by letter."""
+    return [ids] if isinstance(ids, str) else [*ids]
 
 
 def _document(document: Document) -> pb.Document:
-    return pb.Document(id=document.id, text=document.text, language_code=document.lang or "")
+    metadata = document.metadata or {}
+    if not all(isinstance(part, str) for pair in metadata.items() for part in pair):
+        raise ValueError("the keys and values of a document's metadata must be strings")
+    return pb.Document(
+        id=document.id,
+        text=document.text,
+        language_code=document.lang or "",
+        date=str(document.date or ""),
+        metadata=metadata,
+        source=document.source,
+    )
 
 
-def _options(options: Options) -> pb.LinkOptions:
+def options_message(options: Options) -> pb.LinkOptions:
     return pb.LinkOptions(
         translation=MODE.number(options.translation),
         min_confidence=options.min_confidence,
@@ -141,14 +162,36 @@ def read_error(error: pb.DocumentError) -> Error:
     return Error(CODE.name(error.code) or "UNSPECIFIED", error.message)
 
 
-def read_collections(response: pb.ListCollectionsResponse) -> dict[str, int]:
-    return {collection.name: collection.document_count for collection in response.collections}
+def read_document(message: pb.Document) -> Document:
+    return Document(
+        message.id,
+        message.text,
+        message.language_code or None,
+        date=message.date or None,
+        metadata=dict(sorted(message.metadata.items())) or None,
+        source=message.source or None,
+    )
 
 
-def read_cluster(*parts: pb.EntityCluster) -> Cluster:
-    last = parts[-1]
+def read_changes(*parts: pb.Changes | pb.ClusterChunk) -> Changes:
+    """The parts are in order, and a later one may retire an id that an earlier one gave."""
+    ids: dict[str, str] = {}
+    moves: Counter[tuple[str, str]] = Counter()
+    for part in parts:
+        later = {change.old_id: change.new_id for change in part.id_changes}
+        ids = {old: later.get(new, new) for old, new in ids.items()} | later
+        for move in part.moves:
+            moves[move.from_id, move.to_id] += move.mention_count
+    return Changes(
+        {old: new for old, new in ids.items() if old != new},
+        tuple(Move(old, new, count) for (old, new), count in moves.items() if ids.get(old) != new),
+    )
+
+
+def read_cluster(*parts: pb.EntityCluster, documents: Iterable[pb.Document] = ()) -> Cluster:
+    last, by_id = parts[-1], {one.id: read_document(one) for one in documents}
     members = [
-        Member(member.document_id, member.mention_index, read_mention(member.mention, last.id))
+        _member(member, last.id, by_id.get(member.document_id))
         for part in parts
         for member in part.members
     ]
@@ -161,6 +204,22 @@ def read_cluster(*parts: pb.EntityCluster) -> Cluster:
         names=dict(sorted(last.names.items())),
         other_names=tuple(last.other_names),
         mention_count=last.mention_count,
+        document_count=last.document_count,
+        first_date=last.first_date or None,
+        last_date=last.last_date or None,
+    )
+
+
+def _member(member: pb.Member, cluster_id: str, document: Document | None) -> Member:
+    around = member.sentence
+    return Member(
+        member.document_id,
+        member.mention_index,
+        read_mention(member.mention, cluster_id),
+        document.date if document else None,
+        document.metadata if document else None,
+        Sentence(around.before, around.after) if member.HasField("sentence") else None,
+        member.corrected,
     )
 
 

@@ -13,7 +13,7 @@ from enlaza.cli.options import connect, pipeline_options
 from enlaza.progress import track
 from enlaza.settings import Settings
 from enlaza_client import Document, Options, Result
-from enlaza_client.annotate import with_clusters
+from enlaza_client.annotate import Storing, with_clusters, with_source
 from enlaza_client.client import StubClient
 from enlaza_client.commands import (
     Clustering,
@@ -61,6 +61,12 @@ def annotate(
     collection: Annotated[
         str | None, typer.Option(metavar="NAME", help="Add the documents to a stored collection.")
     ] = None,
+    keep_text: Annotated[
+        bool, typer.Option("--keep-text", help="Make the collection one that stores the text.")
+    ] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace stored documents from other files too.")
+    ] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show each path's candidates and their features.")
     ] = False,
@@ -81,6 +87,7 @@ def annotate(
     format_ = format_ or (_BY_SUFFIX.get(out.suffix.lower(), "jsonl") if out else usual)
     for is_wrong, message in (
         (collection is not None and not cluster, "--collection cannot go with --no-cluster"),
+        ((keep_text or replace) and not collection, "--keep-text and --replace take --collection"),
         (collection == "", "--collection takes a name"),
         (
             explain and format_ not in ("table", "jsonl", "parquet"),
@@ -96,7 +103,12 @@ def annotate(
     ):
         if is_wrong:
             raise typer.BadParameter(message)
-    documents = (document for file in files for document in read_documents(file, given_mentions))
+    documents = (
+        with_source(document, file)
+        for file in files
+        for document in read_documents(file, given_mentions)
+    )
+    storing = Storing(collection, keep_text, protect_other_sources=not replace)
     options = Options(translation, min_confidence, explain)
     failed = False
 
@@ -114,11 +126,11 @@ def annotate(
             from enlaza.cli.distributed import annotate_on_ray
 
             mode, work = clustering if cluster else None, Path(f"{out}.work")
-            results = annotate_on_ray(ray, documents, options, mode, collection, settings, work)
+            results = annotate_on_ray(ray, documents, options, mode, storing, settings, work)
             annotated = ((result, result) for result in results)
         elif cluster:
             client = stack.enter_context(connect(remote, settings))
-            annotated = _clustered(client, documents, options, collection, clustering)
+            annotated = _clustered(client, documents, options, storing, clustering)
         else:
             annotated = _streamed(
                 stack.enter_context(connect(remote, settings)), documents, options
@@ -144,16 +156,16 @@ def _clustered(
     client: StubClient,
     documents: Iterable[Input],
     options: Options,
-    collection: str | None,
+    storing: Storing,
     mode: ClusterMode,
 ) -> Iterator[tuple[Input, Result]]:
-    if collection:
+    if storing.collection:
         from enlaza.collections.storage import check_name
 
-        check_name(collection)  # Before the time that linking takes.
+        check_name(storing.collection)  # Before the time that linking takes.
     kept = list(documents)
     linked = list(track(client.link(kept, options), "Linking", "documents", len(kept)))
-    return zip(kept, with_clusters(client, kept, linked, collection, mode), strict=True)
+    return zip(kept, with_clusters(client, kept, linked, storing, mode), strict=True)
 
 
 def _streamed(

@@ -14,7 +14,9 @@ import msgspec
 from enlaza.cluster.batch import Batch
 from enlaza.cluster.clusterer import Mode
 from enlaza.cluster.items import Item
-from enlaza.collections.collection import Collections
+from enlaza.collections.collection import Collections, Delivery
+from enlaza.collections.records import Record, record_of
+from enlaza.document import Language
 from enlaza.errors import DocumentError, ServerError
 from enlaza.library import Enlaza
 from enlaza.loading import load_pipeline
@@ -23,7 +25,7 @@ from enlaza.results import linked_document
 from enlaza.settings import Settings
 from enlaza.steps import finish
 from enlaza_client import Document, Error, Options, Result
-from enlaza_client.annotate import with_cluster_ids
+from enlaza_client.annotate import Storing, log_changes, with_cluster_ids
 from enlaza_client.inputs import Input
 from enlaza_client.values import ClusterMode
 
@@ -72,7 +74,7 @@ def annotate_on_ray(
     documents: Iterable[Input],
     options: Options,
     mode: ClusterMode | None,
-    collection: str | None,
+    storing: Storing,
     settings: Settings,
     work: Path,
 ) -> Iterator[Result]:
@@ -83,13 +85,18 @@ def annotate_on_ray(
         linker=settings.linker and settings.linker.resolve(),
     )
     pipeline = load_pipeline(settings)
-    stored = Collections(settings.collections)[collection] if collection else None
+    delivery = None
+    if storing.collection:
+        collections = Collections(settings.collections, lambda: pipeline.linker.kb)
+        delivery = Delivery(collections[storing.collection], *storing[1:])
+    records: list[Record | DocumentError | None] = []
     work.mkdir(parents=True, exist_ok=True)
     paths: list[Path] = []
 
     def unfinished() -> Iterator[dict[str, Any]]:
         made_by = _version(pipeline, settings)
         for inputs in _shards(documents):
+            records.extend(_record(one) if delivery and one else None for one, _ in inputs)
             shard = msgspec.msgpack.encode(_Shard(inputs, options, bool(mode), made_by))
             paths.append(work / f"{hashlib.sha256(shard).hexdigest()[:32]}.shard")
             if not paths[-1].exists():
@@ -103,13 +110,16 @@ def annotate_on_ray(
     if not mode:
         return (result for result, _ in done)
     batch = Batch(settings.limits.cluster_mentions)
-    results = [_accepted(batch, *pair) for pair in done]
+    results = [
+        _accepted(batch, delivery, one, *pair) for one, pair in zip(records, done, strict=True)
+    ]
     steps = cluster_items(
-        batch.documents, pipeline.classifier, pipeline.linker.kb, Mode(mode), stored
+        batch.documents, pipeline.classifier, pipeline.linker.kb, Mode(mode), delivery
     )
     found = finish(steps)
     ids = {(m.document_id, m.place): one.id for one in found.clusters for m in one.members}
-    return iter(with_cluster_ids(results, ids, found.id_changes))
+    log_changes(found.id_changes, found.moves, found.replaced)
+    return iter(with_cluster_ids(results, ids))
 
 
 def _run(address: str, rows: Iterator[dict[str, Any]], settings: Settings, work: Path) -> int:
@@ -152,11 +162,38 @@ def _shards(documents: Iterable[Input]) -> Iterator[list[tuple[Document | None, 
         yield shard
 
 
-def _accepted(batch: Batch, result: Result, items: Sequence[Item]) -> Result:
-    """The result, or an error in its place if the batch refuses it."""
+def _record(one: Document) -> Record | DocumentError:
+    """It is made here, so that no shard on disk holds text. Its language comes with the result."""
     try:
-        if not result.error:
-            batch.add(result.id, items)
+        return record_of(
+            one.id,
+            one.text,
+            None,
+            date=one.date or "",
+            metadata=one.metadata,
+            source=one.source or "",
+        )
+    except DocumentError as error:
+        return error
+
+
+def _accepted(
+    batch: Batch,
+    delivery: Delivery | None,
+    record: Record | DocumentError | None,
+    result: Result,
+    items: Sequence[Item],
+) -> Result:
+    """The result, or an error in its place if the batch refuses it."""
+    if result.error:
+        return result
+    try:
+        if isinstance(record, DocumentError):
+            raise record
+        batch.add(result.id, items)
+        if delivery and record:
+            lang = Language(result.lang or "")
+            delivery.records[result.id] = msgspec.structs.replace(record, lang=lang)
     except DocumentError as error:
         return Result(result.id, error=Error(error.code, str(error)))
     return result

@@ -41,7 +41,14 @@ BaseModel = Annotated[
     Path | None, _folder("base-model", "The tagger's base encoder.", "the Hugging Face hub")
 ]
 Collections = Annotated[
-    Path | None, _folder("collections", "Where collections are stored.", "the user's data folder")
+    str | None,
+    option(
+        "collections",
+        "Where collections are stored: a folder, or postgresql://…",
+        "Pipeline",
+        metavar="DIR|URL",
+        show_default="the user's data folder",
+    ),
 ]
 
 

@@ -5,19 +5,24 @@ from collections.abc import Sequence
 from enlaza.cluster.items import Item
 from enlaza.errors import DocumentTooLargeError, DuplicateIdError
 
+_BYTES_A_MENTION = 1_000
+"""About the memory that a mention takes. Text that waits to be stored counts at this rate."""
+
 
 class Batch:
     def __init__(self, limit: int) -> None:
         """`limit` counts mentions and documents together."""
         self._limit = limit
         self.documents: dict[str, Sequence[Item]] = {}
-        self.mentions = 0
+        self.mentions = self._text_bytes = 0
 
     @property
     def size(self) -> int:
-        return self.mentions + len(self.documents)
+        return self.mentions + len(self.documents) + self._text_bytes // _BYTES_A_MENTION
 
-    def add(self, document_id: str, items: Sequence[Item], held_elsewhere: int = 0) -> None:
+    def add(
+        self, document_id: str, items: Sequence[Item], held_elsewhere: int = 0, text_bytes: int = 0
+    ) -> None:
         """`held_elsewhere` is the size of the other batches that share the limit."""
         if document_id in self.documents:
             raise DuplicateIdError(
@@ -31,3 +36,4 @@ class Batch:
             )
         self.documents[document_id] = items
         self.mentions += mentions
+        self._text_bytes += text_bytes

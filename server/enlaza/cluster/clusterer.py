@@ -1,7 +1,7 @@
 """Four-stage coreference (Monahan et al. 2011, algorithm 3)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby, islice
@@ -12,14 +12,12 @@ from enlaza.cluster.likeness import clash
 from enlaza.cluster.namesakes import Part, split_namesakes
 from enlaza.cluster.pairs import PairClassifier
 from enlaza.cluster.synonyms import find_synonyms
+from enlaza.cluster.vote import count_votes, winner
 from enlaza.steps import Steps, map_in_steps
+from enlaza_client.nil import is_nil_id
 
 _NAMES_A_STEP = 100
 _NAMES_CHECKED = 8
-_NIL_VOTE = 0.4
-"""A NIL often means only that the KB lacks that name of the entity, so a link outvotes one."""
-_OUTDATED_NIL_VOTES = 0.7
-"""The joint weight of all votes cast with an older KB. A sure link outvotes them."""
 
 
 class Mode(StrEnum):
@@ -31,27 +29,52 @@ class Mode(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Stored:
-    """A collection's cluster, by some of its items. It is never split, and keeps its KB id."""
+    """A group that a collection has, by some of its items. It is never split."""
 
     number: int
-    kb_id: str | None
+    cluster_id: str
+    sure_id: str | None
+    is_corrected: bool
+    """A corrected group takes new items, but never merges with another stored one."""
     items: Sequence[Item]
 
 
 @dataclass(slots=True, eq=False)
 class Group:
+    """Items that vote together. The groups that vote for one entity are one cluster."""
+
     items: list[Item] = field(default_factory=list)
     stored: list[Stored] = field(default_factory=list)
-    kb_id: str | None = None
-    """Before the vote, it is set only if a member's link is sure."""
+    sure_id: str | None = None
     names: dict[str, Item] = field(default_factory=dict)
     """An item for each name key."""
 
     def absorb(self, other: "Group") -> None:
         self.items += other.items
         self.stored += other.stored
-        self.kb_id = self.kb_id or other.kb_id
+        self.sure_id = self.sure_id or other.sure_id
         self.names.update(other.names)
+
+    def repels(self, other: "Group") -> bool:
+        if self.sure_id and other.sure_id and self.sure_id != other.sure_id:
+            return True
+        return bool(self.stored and other.stored) and any(
+            one.is_corrected for one in (*self.stored, *other.stored)
+        )
+
+
+def find_clusters(
+    items: Iterable[Item], classifier: PairClassifier, mode: Mode = Mode.INDUCTIVE
+) -> Steps[list[tuple[str | None, list[Item]]]]:
+    """Each cluster's KB id and items. The order of `items` does not matter."""
+    groups = yield from find_groups(items, classifier, mode)
+    ids = yield from map_in_steps(
+        lambda group: winner(count_votes(group.items)), groups, 10 * _NAMES_A_STEP
+    )
+    clusters: dict[Hashable, tuple[str | None, list[Item]]] = {}
+    for kb_id, group in zip(ids, groups, strict=True):
+        clusters.setdefault(kb_id or group, (kb_id, []))[1].extend(group.items)
+    return [*clusters.values()]
 
 
 def find_groups(
@@ -60,13 +83,13 @@ def find_groups(
     mode: Mode = Mode.INDUCTIVE,
     stored: Sequence[Stored] = (),
 ) -> Steps[list[Group]]:
-    """The groups that hold any of `items`. The order of the items does not matter."""
+    """The stages before the vote. Only groups that hold any of `items` are returned."""
     new = sorted(items, key=lambda item: (item.key, item.digest))
     fixed: list[Group] = []
     if mode is Mode.DEDUCTIVE:
-        fixed = [Group([item], kb_id=item.kb_id) for item in new if item.kb_id]
-        fixed += [Group(stored=[one], kb_id=one.kb_id) for one in stored if one.kb_id]
-        new, stored = [i for i in new if not i.kb_id], [one for one in stored if not one.kb_id]
+        fixed = _by_link([item for item in new if item.kb_id], stored)
+        new = [item for item in new if not item.kb_id]
+        stored = [one for one in stored if one.is_corrected or is_nil_id(one.cluster_id)]
     yield
     forest = _Forest(stored)
     for number, named in enumerate(_by_name(relinked(new), stored)):
@@ -76,12 +99,42 @@ def find_groups(
             yield
     for one, other in (yield from find_synonyms(forest.parts, classifier)):
         forest.join_synonyms(one, other)
-    groups = yield from map_in_steps(_voted, forest.groups(), 10 * _NAMES_A_STEP)
-    return [group for group in _one_for_each_id([*fixed, *groups]) if group.items]
+    return [group for group in (*fixed, *forest.groups()) if group.items]
 
 
-def _by_name(items: Sequence[Item], stored: Sequence[Stored]) -> Iterable[list[Part]]:
+def _holders(stored: Sequence[Stored]) -> defaultdict[tuple[str, str | None], list[Stored]]:
+    """For a name key and a link, the stored groups that have both, the corrected ones first."""
+    holders: defaultdict[tuple[str, str | None], list[Stored]] = defaultdict(list)
+    for one in sorted(stored, key=lambda one: not one.is_corrected):
+        for key in {(item.key, item.kb_id) for item in one.items if item.kb_id}:
+            holders[key].append(one)
+    return holders
+
+
+def _by_link(items: Sequence[Item], stored: Sequence[Stored]) -> list[Group]:
+    """The deductive mode's groups. Only a correction overrules a link."""
+    holders, groups = _holders(stored), dict[Hashable, Group]()
+    for item in items:
+        held = holders[item.key, item.kb_id]
+        homes = [one for one in held if one.cluster_id == item.kb_id]
+        homes += [one for one in held if one.is_corrected]
+        groups.setdefault((item.key, item.kb_id), Group(stored=homes[:1])).items.append(item)
+    return [*groups.values()]
+
+
+def _by_name(items: Sequence[Item], stored: Sequence[Stored]) -> Iterator[list[Part]]:
     """The first stage. Equal sure links start as one part, as the vote would join them."""
+    holders = _holders(stored)
+
+    def start(item: Item) -> Hashable:
+        held = holders[item.key, item.kb_id]
+        if held and held[0].is_corrected:
+            # Where a person has told two of this name and link apart, the context decides.
+            is_clear = all(one.cluster_id == held[0].cluster_id for one in held)
+            return held[0].number if is_clear else (item.digest,)
+        alike = (one.number for one in held if item.sure_id and one.sure_id == item.sure_id)
+        return next(alike, None) or item.sure_id or (item.digest,)
+
     known: defaultdict[str, defaultdict[Hashable, Part]] = defaultdict(lambda: defaultdict(list))
     for one in stored:
         for item in one.items:
@@ -89,7 +142,7 @@ def _by_name(items: Sequence[Item], stored: Sequence[Stored]) -> Iterable[list[P
     for key, named in groupby(items, key=lambda item: item.key):
         parts = known.pop(key, None) or defaultdict(list)
         for item in named:
-            parts[item.sure_id or (item.digest,)].append(item)
+            parts[start(item)].append(item)
         yield [*parts.values()]
     yield from ([part] for parts in known.values() for part in parts.values())
 
@@ -102,19 +155,14 @@ class _Forest:
         self._groups: list[Group] = []
         """The group that each part started in. `_root` gives the one that it is in now."""
         self._absorbed: dict[Group, Group] = {}
-        self._stored = {one.number: Group(stored=[one], kb_id=one.kb_id) for one in stored}
-        self._owners = {id(item): one.number for one in stored for item in one.items}
+        self._stored = {one.number: Group(stored=[one], sure_id=one.sure_id) for one in stored}
 
     def add(self, part: Part) -> None:
-        new = [item for item in part if id(item) not in self._owners]
+        new = [item for item in part if not item.group]
         sure = Counter(item.sure_id for item in new if item.sure_id)
-        group = Group(
-            new,
-            [],
-            min(sure, key=lambda id_: (-sure[id_], id_), default=None),
-            {part[0].key: part[0]},
-        )
-        owners = sorted({self._owners[id(item)] for item in part if id(item) in self._owners})
+        usual = min(sure, key=lambda id_: (-sure[id_], id_), default=None)
+        group = Group(new, [], usual, {part[0].key: part[0]})
+        owners = sorted({item.group for item in part if item.group})
         for number in owners if new else owners[:1]:
             group = self._join(self._root(self._stored[number]), group)
         self.parts.append(part)
@@ -129,11 +177,11 @@ class _Forest:
                 self._join(ours, theirs)
 
     def groups(self) -> list[Group]:
-        return [*dict.fromkeys(map(self._root, [*self._groups, *self._stored.values()]))]
+        return [*dict.fromkeys(map(self._root, self._groups))]
 
     def _join(self, one: Group, other: Group) -> Group:
-        """The joint group, or `other` if they are sure of two different ids."""
-        if one is other or (one.kb_id and other.kb_id and one.kb_id != other.kb_id):
+        """The joint group, or `other` if they cannot be one."""
+        if one is other or one.repels(other):
             return other
         larger, smaller = sorted((one, other), key=lambda group: -len(group.items))
         larger.absorb(smaller)
@@ -144,25 +192,3 @@ class _Forest:
         while group in self._absorbed:
             group = self._absorbed[group]
         return group
-
-
-def _voted(group: Group) -> Group:
-    """The fourth stage. A tie goes to NIL, and then to the first id in order."""
-    if not group.items or any(one.kb_id for one in group.stored):
-        return group
-    votes: defaultdict[str, float] = defaultdict(float)
-    for item in [*group.items, *(item for one in group.stored for item in one.items)]:
-        if item.kb_version == group.items[0].kb_version:
-            votes[item.kb_id or ""] += item.confidence if item.kb_id else _NIL_VOTE
-        else:
-            votes[""] = max(votes[""], _OUTDATED_NIL_VOTES)
-    group.kb_id = min(votes, key=lambda kb_id: (-round(votes[kb_id], 6), kb_id)) or None
-    return group
-
-
-def _one_for_each_id(groups: Iterable[Group]) -> list[Group]:
-    merged: dict[Hashable, Group] = {}
-    for group in groups:
-        if (first := merged.setdefault(group.kb_id or group, group)) is not group:
-            first.absorb(group)
-    return [*merged.values()]

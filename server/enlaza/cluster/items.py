@@ -1,10 +1,13 @@
 """What clustering keeps of a document: one item for each entity that it mentions."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import msgspec
 import regex
+from msgspec import structs
 
 from enlaza.cluster.bags import Bag, bag_of
 from enlaza.coreference.chains import Chain, find_chains
@@ -58,6 +61,12 @@ class Item(msgspec.Struct, frozen=True, gc=False):
     terms: Bag = b""
     entities: Bag = b""
     """The document's other names, in a form that is the same in every language."""
+    is_contrasted: bool = False
+    """Its document uses its name for another entity too, so no vote may change its link."""
+    group: int = 0
+    """The stored group that a collection has recalled it from."""
+    is_corrected: bool = False
+    """Whether a correction applies to that group."""
 
     @property
     def key(self) -> str:
@@ -70,7 +79,7 @@ class Item(msgspec.Struct, frozen=True, gc=False):
 
     @property
     def sure_id(self) -> str | None:
-        return self.kb_id if self.confidence > SURE else None
+        return self.kb_id if self.confidence > SURE or self.is_contrasted else None
 
 
 def items_of(
@@ -78,7 +87,7 @@ def items_of(
 ) -> Steps[list[Item]]:
     """With `offsets`, the members count in its unit, and otherwise in code points."""
     document = in_view(sent)
-    chains = find_chains(document)
+    chains = [part for chain in find_chains(document) for part in _by_link(document, chain)]
     links = [_link_of(document, chain) for chain in chains]
     english: list[tuple[tuple[str, float], ...]] = []
     for chunk in chunks([*zip(chains, links, strict=True)], _CHAINS_A_STEP):
@@ -134,7 +143,15 @@ def items_of(
         )
         if not number % _CHAINS_A_STEP:
             yield
-    return items
+    return with_contrasts(items)
+
+
+def with_contrasts(items: Sequence[Item]) -> list[Item]:
+    """Mark those of one document's items that have one name and different links."""
+    links: defaultdict[str, set[str | None]] = defaultdict(set)
+    for item in items:
+        links[item.key].add(item.kb_id)
+    return [structs.replace(item, is_contrasted=len(links[item.key]) > 1) for item in items]
 
 
 def entity_tokens(
@@ -153,6 +170,22 @@ def _member(document: Document, place: int, offsets: Offsets | None) -> Member:
     m = document.mentions[place]
     start, end = map(offsets.to_units, (m.start, m.end)) if offsets else (m.start, m.end)
     return Member(document.id, place, start, end, m.text, m.type, m.kind, m.link)
+
+
+def _by_link(document: Document, chain: Chain) -> Iterator[Chain]:
+    """Mentions with different links are never one item, whatever coreference says."""
+    parts: defaultdict[str | None, list[int]] = defaultdict(list)
+    for at in chain.mentions:
+        link = document.mentions[at].link
+        parts[link.kb_id if link else None].append(at)
+    if len(parts) == 1:
+        yield chain
+        return
+    for places in parts.values():
+        places.sort(key=lambda at: -len(document.mentions[at].text))
+        names = tuple(dict.fromkeys(document.mentions[at].text for at in places))
+        type_ = document.mentions[places[0]].type
+        yield replace(chain, names=names, type=type_, mentions=tuple(places))
 
 
 def _link_of(document: Document, chain: Chain) -> Link | None:

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from enlaza.cluster.bags import heaviest_terms
 from enlaza.cluster.items import Item
-from enlaza.cluster.pairs import PairClassifier
+from enlaza.cluster.pairs import Indices, PairClassifier, compare
 from enlaza.steps import Steps, chunks
 
 Part = list[Item]
@@ -18,6 +19,8 @@ _RECALLED = 24
 _EXEMPLARS = 5
 _KEYS_A_BAG = 6
 _PARTS_A_KEY = 3
+_NEVER = 1e5
+"""A distance that keeps two parts apart, however many others it is averaged with."""
 
 
 def split_namesakes(parts: Sequence[Part], classifier: PairClassifier) -> Steps[list[Part]]:
@@ -73,7 +76,19 @@ def _agglomerate(parts: Sequence[Part], classifier: PairClassifier) -> list[list
     left, right = np.nonzero(owner[:, None] < owner)
     cells = np.unique(owner[left] * len(parts) + owner[right], return_inverse=True)[1]
     means = np.bincount(cells, classifier.probabilities(items, left, right)) / np.bincount(cells)
+    means[cells[_cannot_link(items, left, right)]] = -_NEVER
     if means.min() >= classifier.threshold:
         return [[*range(len(parts))]]
     labels = fcluster(linkage(1 - means, "average"), 1 - classifier.threshold, "distance")
     return [np.flatnonzero(labels == label).tolist() for label in dict.fromkeys(labels)]
+
+
+def _cannot_link(items: Sequence[Item], left: Indices, right: Indices) -> NDArray[np.bool_]:
+    """The pairs that sure links, their own document or a correction tell apart."""
+    _, other_sure_link = compare([item.sure_id for item in items], left, right)
+    _, other_link = compare([item.kb_id or "NIL" for item in items], left, right)
+    same_document, _ = compare([not item.group and item.document for item in items], left, right)
+    _, other_group = compare([item.group for item in items], left, right)
+    corrected = np.array([item.is_corrected for item in items])
+    apart: NDArray[np.bool_] = other_group & (corrected[left] | corrected[right])
+    return apart | other_sure_link | (same_document & other_link)

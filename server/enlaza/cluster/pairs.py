@@ -1,6 +1,7 @@
 """The probability that two items are one entity (Monahan et al. 2011, section 3.2.1)."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -64,18 +65,21 @@ def ambiguity(item: Item) -> float:
     return _CHINESE_AMBIGUITY.get(len(item.key), RARE) if item.type is EntityType.PER else RARE
 
 
+def compare(
+    values: Sequence[object], left: Indices, right: Indices
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Where both of a pair have a value and it is the same, and where it is not."""
+    numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    codes = np.array([numbers[value] if value else -1 for value in values])
+    both = (codes[left] >= 0) & (codes[right] >= 0)
+    return both & (codes[left] == codes[right]), both & (codes[left] != codes[right])
+
+
 def pair_features(
     items: Sequence[Item], left: Indices, right: Indices, names: Array | None = None
 ) -> Array:
     """A row for each pair of places in `items`. `names` has their likeness, if they differ."""
-
-    def compared(values: Sequence[object]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Where both have a value and it is the same, and where both have one and it is not."""
-        numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
-        codes = np.array([numbers[value] if value else -1 for value in values])
-        both = (codes[left] >= 0) & (codes[right] >= 0)
-        return both & (codes[left] == codes[right]), both & (codes[left] != codes[right])
-
+    compared = partial(compare, left=left, right=right)
     confidence = np.array([item.confidence for item in items])
     ours, theirs = confidence[left], confidence[right]
     same_link, other_link = compared([item.kb_id for item in items])

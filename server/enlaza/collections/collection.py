@@ -1,123 +1,179 @@
 """All that can be done with collections. Each method takes its own lock and transaction."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection, select
 
 from enlaza.cluster.clusterer import Mode
 from enlaza.cluster.items import Item
-from enlaza.cluster.naming import members_of, named_cluster
 from enlaza.cluster.pairs import PairClassifier
-from enlaza.collections.adding import add_documents
-from enlaza.collections.storage import Storage, stored_names
-from enlaza.collections.tables import Row, Tables
-from enlaza.document import Cluster, Clustering, Member
-from enlaza.errors import NotFoundError
+from enlaza.collections import corrections, schema
+from enlaza.collections.adding import Adder
+from enlaza.collections.ledger import Ledger
+from enlaza.collections.lookup import read_items, require_documents
+from enlaza.collections.migration import migrate_from_format_1
+from enlaza.collections.records import Record
+from enlaza.collections.relinking import Relinked, apply_links
+from enlaza.collections.rows import AT_ONCE, Facts, insert, read_facts
+from enlaza.collections.settling import settle
+from enlaza.collections.storage import Store, check_name, open_store, unknown
+from enlaza.collections.values import Correction, Summary
+from enlaza.document import Changes, Cluster, Clustering
+from enlaza.errors import CollectionError, InvalidArgumentError, NotFoundError
 from enlaza.kb.index import KnowledgeBase
-from enlaza.names.keys import name_key
-from enlaza.steps import Steps, chunks, map_in_steps
+from enlaza.steps import Steps, chunks
 
+P = ParamSpec("P")
 T = TypeVar("T")
-
-_A_STEP = 50
-_NAMING_ITEMS = 30
-
-
-@dataclass(frozen=True, slots=True)
-class Page(Generic[T]):
-    content: T
-    next_after: int | None
-    """What to pass as `after` for the next page. None on the last one."""
 
 
 class Collection:
     """One collection. It comes into being when documents are first added."""
 
-    def __init__(self, folder: Path, name: str) -> None:
-        self._name, self._storage = name, Storage(folder, name)
+    def __init__(self, store: Store, name: str, kb: Callable[[], KnowledgeBase]) -> None:
+        check_name(name)
+        self._store, self._name, self._kb = store, name, kb
+
+    def ask(
+        self, question: Callable[Concatenate[Connection, P], T], *values: P.args, **more: P.kwargs
+    ) -> Steps[T]:
+        """Answer a question of `ranking`, `reading` or `corrections` from one snapshot."""
+        while True:
+            with self._store.reading(self._name) as db:
+                if self._format(db) == schema.FORMAT:
+                    return question(db, *values, **more)
+            yield from self._write(settle)  # That migrates it.
 
     def add(
         self,
         documents: Mapping[str, Sequence[Item]],
         classifier: PairClassifier,
         mode: Mode,
-        kb: KnowledgeBase,
+        delivery: "Delivery",
     ) -> Steps[Clustering]:
-        """The commit is in the last step, so a cancel before then leaves nothing behind."""
-        with (yield from self._storage.writing(create=True)) as tables:
-            added = yield from add_documents(tables, self._name, documents, classifier, mode)
-            clusters = yield from map_in_steps(
-                lambda pair: _named(tables, pair[0], members_of(pair[1]), kb),
-                added.clusters,
-                _A_STEP,
-            )
-        return Clustering(clusters, added.successors)
+        def work(ledger: Ledger) -> Steps[Clustering]:
+            if delivery.keep_text and not ledger.facts.keeps_text:
+                raise InvalidArgumentError(
+                    f"the collection {self._name!r} was made without text, and cannot start to "
+                    "keep it; leave out --keep-text, or make a new collection"
+                )
+            adder = Adder(ledger, self._name, self._kb(), classifier, mode)
+            return adder.add(documents, delivery.records, delivery.protect_other_sources)
 
-    def delete_documents(self, document_ids: Iterable[str]) -> Steps[None]:
+        return self._write(work, Facts(delivery.keep_text))
+
+    def relink(
+        self, answers: Sequence[Relinked], classifier: PairClassifier, mode: Mode
+    ) -> Steps[Changes]:
+        return self._write(
+            lambda ledger: apply_links(
+                Adder(ledger, self._name, self._kb(), classifier, mode), answers
+            )
+        )
+
+    def correct(self, correction: Correction) -> Steps[tuple[Correction, Cluster, Changes]]:
+        return self._write(lambda ledger: corrections.correct(ledger, correction, self._kb))
+
+    def undo(self, correction: int) -> Steps[Changes]:
+        return self._write(lambda ledger: corrections.undo(ledger, correction))
+
+    def delete_documents(self, document_ids: Iterable[str]) -> Steps[Changes]:
         """Delete all of them or, if one is not there, none."""
-        with (yield from self._storage.writing()) as tables:
-            for chunk in chunks([*dict.fromkeys(document_ids)], _A_STEP):
-                for document_id in chunk:
-                    if not tables.delete_document(document_id):
-                        raise NotFoundError(
-                            f"{self._name!r} has no document {document_id[:200]!r}, "
-                            "so nothing was deleted"
-                        )
+
+        def work(ledger: Ledger) -> Steps[Changes]:
+            found = require_documents(ledger.db, [*document_ids], ", so nothing was deleted")
+            for numbers in chunks([*found.values()], AT_ONCE):
+                ledger.remove_items([*read_items(ledger.db, schema.items.c.document, numbers)])
+                ledger.delete_documents(numbers)
                 yield
+            return (yield from settle(ledger))
+
+        return self._write(work)
 
     def delete(self) -> Steps[None]:
-        return self._storage.delete()
+        return self._store.delete(self._name)
 
-    def document_count(self) -> Steps[int]:
-        with (yield from self._storage.reading()) as tables:
-            return tables.document_count
-
-    def clusters(
-        self, kb: KnowledgeBase, after: int, limit: int, nil_only: bool = False, name: str = ""
-    ) -> Steps[Page[list[Cluster]]]:
-        """A page of clusters, the oldest first, without their members."""
-        with (yield from self._storage.reading()) as tables:
-            rows = tables.rows(after, limit + 1, nil_only, name_key(name) if name else None)
-            clusters = yield from map_in_steps(
-                lambda row: _named(tables, row, (), kb), rows[:limit], _A_STEP
-            )
-        return Page(clusters, rows[limit - 1].number if len(rows) > limit else None)
-
-    def cluster(
-        self, kb: KnowledgeBase, cluster_id: str, after: int, limit: int
-    ) -> Steps[Page[Cluster]]:
-        """A cluster, with the members of a page of its items."""
-        with (yield from self._storage.reading()) as tables:
-            if not (row := tables.find(cluster_id)) or not row.size:
-                raise NotFoundError(
-                    f"{self._name!r} has no cluster {cluster_id[:200]!r}"
-                    + ", since its documents were deleted or replaced" * bool(row)
+    def copy_to(self, other: "Collection") -> Steps[int]:
+        """Copy one snapshot, wholly or not at all, and return how many documents it has."""
+        yield from self.ask(read_facts)
+        with (
+            (yield from other._store.writing(other._name, create=True)) as target,
+            self._store.reading(self._name) as source,
+        ):
+            if other._store.format(target):
+                raise CollectionError(
+                    f"the other store already has a collection {other._name!r}; delete it first"
                 )
-            numbers = [*tables.items(row.number, after, limit + 1)]
-            found = _named(tables, row, tables.members(numbers[:limit]), kb)
-        return Page(found, numbers[limit - 1] if len(numbers) > limit else None)
+            other._create(target)
+            for table in schema.TABLES.tables.values():
+                rows = source.execute(select(table).execution_options(yield_per=10 * AT_ONCE))
+                for some in rows.partitions():
+                    insert(target, table, [row._asdict() for row in some])
+                    yield
+            return read_facts(source).documents
+
+    def _write(self, work: Callable[[Ledger], Steps[T]], new: Facts | None = None) -> Steps[T]:
+        """The commit is in the last step, so a cancel before then leaves nothing behind.
+
+        With `new`, the collection is created if need be. A migration is committed by itself.
+        """
+        while True:
+            with (yield from self._store.writing(self._name, create=bool(new))) as db:
+                if new and not self._store.format(db):
+                    self._create(db)
+                    insert(db, schema.facts, [vars(new)])
+                if self._format(db) == schema.FORMAT:
+                    return (yield from work(Ledger(db)))
+                self._store.prepare(db, self._name)
+                yield from migrate_from_format_1(db, self._kb)
+
+    def _create(self, db: Connection) -> None:
+        self._store.prepare(db, self._name)
+        schema.TABLES.create_all(db, checkfirst=False)
+
+    def _format(self, db: Connection) -> int:
+        if not (found := self._store.format(db)):  # Perhaps the call to create it did not finish.
+            raise unknown(self._name)
+        if found > schema.FORMAT:
+            raise CollectionError(
+                f"the collection {self._name!r} has format {found}, and this Enlaza reads format "
+                f"{schema.FORMAT}; upgrade Enlaza"
+            )
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """Where a call's documents go, and what is stored with their items."""
+
+    collection: Collection
+    keep_text: bool = False
+    protect_other_sources: bool = False
+    records: dict[str, Record] = field(default_factory=dict)
 
 
 class Collections:
-    """The collections in one folder."""
+    """The collections in one store. The KB is opened only to write links, or to migrate."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, location: Path | str, kb: Callable[[], KnowledgeBase]) -> None:
+        self._store, self._kb = open_store(location), kb
 
     def __getitem__(self, name: str) -> Collection:
-        return Collection(self._folder, name)
+        return Collection(self._store, name, self._kb)
 
-    def document_counts(self) -> Steps[dict[str, int]]:
-        counts = {}
-        for name in stored_names(self._folder):
-            with suppress(NotFoundError):  # It was deleted meanwhile, or never finished.
-                counts[name] = yield from self[name].document_count()
-        return counts
-
-
-def _named(tables: Tables, row: Row, members: Sequence[Member], kb: KnowledgeBase) -> Cluster:
-    """Its oldest items name it, so that a large one costs no more and its names settle."""
-    items = [*tables.items(row.number, 0, _NAMING_ITEMS).values()]
-    return named_cluster(row.id, items, members, row.size, kb)
+    def summaries(self) -> Steps[list[Summary]]:
+        summaries = []
+        for name in self._store.names():
+            try:
+                facts = yield from self[name].ask(read_facts)
+            except NotFoundError:  # It was deleted meanwhile, or never finished.
+                continue
+            except CollectionError as error:
+                summaries.append(Summary(name, error=str(error)))
+            else:
+                summaries.append(Summary(name, facts.documents, facts.keeps_text))
+            yield
+        return summaries

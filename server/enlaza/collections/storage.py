@@ -1,127 +1,72 @@
-"""A collection's SQLite file, with its write lock and its transactions."""
+"""Where collections are stored: a folder of SQLite files, or a PostgreSQL database."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Protocol
 
+import msgspec
 import regex
-from filelock import FileLock, Timeout
+from sqlalchemy import Connection
+from sqlalchemy.exc import SQLAlchemyError
 
-from enlaza.collections.migration import migrate_from_format_1
-from enlaza.collections.schema import FORMAT, create_tables
-from enlaza.collections.tables import Tables
 from enlaza.errors import CollectionError, InvalidArgumentError, NotFoundError
 from enlaza.steps import Steps
 
-Transaction = AbstractContextManager[Tables]
+Transaction = AbstractContextManager[Connection]
 """All that its block does is kept, or none of it."""
 
-_NAME = regex.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
-_SUFFIX = ".sqlite"
+ERASED = "erased"
+"""A key of `Connection.info`: the transaction has deleted something that must not linger."""
+NAME = regex.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+
+
+class Store(Protocol):
+    def names(self) -> list[str]: ...
+
+    def reading(self, name: str) -> Transaction:
+        """One snapshot, which waits for no writer."""
+
+    def writing(self, name: str, create: bool = False) -> Steps[Transaction]:
+        """Wait for the collection's other writers, in any process."""
+
+    def format(self, db: Connection) -> int:
+        """0 if the collection has no tables yet."""
+
+    def prepare(self, db: Connection, name: str) -> None:
+        """Get ready for tables of the present format."""
+
+    def delete(self, name: str) -> Steps[None]: ...
+
+
+def open_store(location: Path | str) -> Store:
+    """A string is the URL of a PostgreSQL database."""
+    if isinstance(location, Path):
+        from enlaza.collections.sqlite import SqliteStore
+
+        return SqliteStore(location)
+    from enlaza.collections.postgresql import PostgresqlStore
+
+    return PostgresqlStore(location)
 
 
 def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
+    if not NAME.fullmatch(name):
         raise InvalidArgumentError(
             f"{name[:80]!r} cannot name a collection; use up to 64 lower-case letters, digits, "
             "- and _, starting with a letter or digit"
         )
 
 
-def stored_names(folder: Path) -> list[str]:
-    return sorted(path.stem for path in folder.glob(f"*{_SUFFIX}") if _NAME.fullmatch(path.stem))
+def unknown(name: str) -> NotFoundError:
+    return NotFoundError(f"there is no collection {name!r}; `enlaza collection list` shows them")
 
 
-class Storage:
-    def __init__(self, folder: Path, name: str) -> None:
-        check_name(name)
-        self._name, self._path = name, folder / f"{name}{_SUFFIX}"
-
-    def reading(self) -> Steps[Transaction]:
-        """A reader takes no lock, unless the collection has to be migrated first."""
+@contextmanager
+def explaining(what: str) -> Iterator[None]:
+    """Only the first line of the database's message is passed on: the rest may quote a value."""
+    try:
         yield
-        with self._connection() as db:
-            is_old = 0 < self._format(db) < FORMAT
-        return (yield from self.writing()) if is_old else self._transaction(None)
-
-    def writing(self, create: bool = False) -> Steps[Transaction]:
-        if not create:
-            self._check_exists()  # No lock file is made for a collection that does not exist.
-        return self._transaction((yield from self._write_lock()), create)
-
-    def delete(self) -> Steps[None]:
-        self._check_exists()
-        lock = yield from self._write_lock()
-        try:
-            for ending in ("", "-wal", "-shm"):
-                Path(f"{self._path}{ending}").unlink(missing_ok=True)
-        finally:
-            lock.release()
-
-    def _write_lock(self) -> Steps[FileLock]:
-        """Wait for the other writers, in any process, without holding up a thread for long."""
-        lock = FileLock(self._path.with_suffix(".lock"), thread_local=False)
-        while True:
-            try:
-                self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                lock.acquire(timeout=0.05)
-            except Timeout:
-                yield
-            except OSError as error:
-                raise CollectionError(
-                    f"collections cannot be written ({error.strerror})"
-                ) from error
-            else:
-                return lock
-
-    @contextmanager
-    def _transaction(self, lock: FileLock | None, create: bool = False) -> Iterator[Tables]:
-        with ExitStack() as stack:
-            if lock:
-                stack.callback(lock.release)
-            db = stack.enter_context(self._connection(create))
-            db.execute("BEGIN IMMEDIATE" if lock else "BEGIN")
-            if (found := self._format(db)) < FORMAT:
-                if not found and not create:  # The call that was to create it did not finish.
-                    raise self._unknown()
-                (migrate_from_format_1 if found else create_tables)(db)
-                db.execute(f"PRAGMA user_version = {FORMAT}")
-            yield Tables(db)
-            db.execute("COMMIT")
-
-    @contextmanager
-    def _connection(self, create: bool = False) -> Iterator[sqlite3.Connection]:
-        if not create:
-            self._check_exists()
-        address = f"{self._path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
-        try:
-            db = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
-            with closing(db):
-                for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
-                    db.execute(f"PRAGMA {pragma}")
-                if create:
-                    db.execute("PRAGMA journal_mode = WAL")
-                yield db
-        except sqlite3.Error as error:
-            raise CollectionError(
-                f"the collection {self._name!r} cannot be used ({error}); it is left as it was"
-            ) from error
-
-    def _format(self, db: sqlite3.Connection) -> int:
-        found: int = db.execute("PRAGMA user_version").fetchone()[0]
-        if found > FORMAT:
-            raise CollectionError(
-                f"the collection {self._name!r} has format {found}, and this Enlaza reads format "
-                f"{FORMAT}; upgrade Enlaza"
-            )
-        return found
-
-    def _check_exists(self) -> None:
-        if not self._path.exists():
-            raise self._unknown()
-
-    def _unknown(self) -> NotFoundError:
-        return NotFoundError(
-            f"there is no collection {self._name!r}; `enlaza collection list` shows them"
-        )
+    except (SQLAlchemyError, msgspec.DecodeError) as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise CollectionError(f"{what} cannot be used ({cause})") from error

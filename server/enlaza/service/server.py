@@ -71,8 +71,9 @@ async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[tuple
         await workers.start()
         gate = Gate(endpoint.security, settings.limits, metrics, lambda: workers.backlog)
         window = settings.limits.documents_in_flight * settings.workers
-        collections = Collections(settings.collections)
-        shared = Shared(live_kb(settings), load_classifier(), collections, settings.limits)
+        kb = live_kb(settings)
+        collections = Collections(settings.collections, kb)
+        shared = Shared(kb, load_classifier(), collections, settings.limits)
         servicer = Servicer(workers, shared, gate, metrics, window)
         stack.callback(servicer.close)
         add_EntityServiceServicer_to_server(servicer, server)  # type: ignore[arg-type]

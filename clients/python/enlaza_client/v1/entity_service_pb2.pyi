@@ -146,6 +146,37 @@ CLUSTER_MODE_DEDUCTIVE: ClusterMode.ValueType  # 2
 """Take links as facts, and cluster only the NILs."""
 Global___ClusterMode: _TypeAlias = ClusterMode  # noqa: Y015
 
+class _ClusterOrder:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ClusterOrderEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ClusterOrder.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CLUSTER_ORDER_UNSPECIFIED: _ClusterOrder.ValueType  # 0
+    """Oldest."""
+    CLUSTER_ORDER_OLDEST: _ClusterOrder.ValueType  # 1
+    """In the order stored."""
+    CLUSTER_ORDER_MENTIONS: _ClusterOrder.ValueType  # 2
+    """The most mentions first."""
+    CLUSTER_ORDER_DOCUMENTS: _ClusterOrder.ValueType  # 3
+    """The most documents first."""
+    CLUSTER_ORDER_NEWEST: _ClusterOrder.ValueType  # 4
+    """The latest `first_date` first, and then the latest stored."""
+
+class ClusterOrder(_ClusterOrder, metaclass=_ClusterOrderEnumTypeWrapper): ...
+
+CLUSTER_ORDER_UNSPECIFIED: ClusterOrder.ValueType  # 0
+"""Oldest."""
+CLUSTER_ORDER_OLDEST: ClusterOrder.ValueType  # 1
+"""In the order stored."""
+CLUSTER_ORDER_MENTIONS: ClusterOrder.ValueType  # 2
+"""The most mentions first."""
+CLUSTER_ORDER_DOCUMENTS: ClusterOrder.ValueType  # 3
+"""The most documents first."""
+CLUSTER_ORDER_NEWEST: ClusterOrder.ValueType  # 4
+"""The latest `first_date` first, and then the latest stored."""
+Global___ClusterOrder: _TypeAlias = ClusterOrder  # noqa: Y015
+
 class _LinkPath:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -339,20 +370,30 @@ class ClusterRequest(_message.Message):
 
         COLLECTION_FIELD_NUMBER: _builtins.int
         MODE_FIELD_NUMBER: _builtins.int
+        KEEP_TEXT_FIELD_NUMBER: _builtins.int
+        PROTECT_OTHER_SOURCES_FIELD_NUMBER: _builtins.int
         collection: _builtins.str
         """If set, the documents are added to this stored collection, which is created if need be. A
         name has up to 64 lower-case letters, digits, "-" and "_".
         """
         mode: Global___ClusterMode.ValueType
+        keep_text: _builtins.bool
+        """A collection that is created with this stores the text of all its documents."""
+        protect_other_sources: _builtins.bool
+        """Fail with FAILED_PRECONDITION, and store nothing, if a document would replace one that has
+        another text and another `source`.
+        """
         def __init__(
             self,
             *,
             collection: _builtins.str = ...,
             mode: Global___ClusterMode.ValueType = ...,
+            keep_text: _builtins.bool = ...,
+            protect_other_sources: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "mode", b"mode"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "keep_text", b"keep_text", "mode", b"mode", "protect_other_sources", b"protect_other_sources"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -477,6 +518,8 @@ class ClusterChunk(_message.Message):
 
     CLUSTERS_FIELD_NUMBER: _builtins.int
     ID_CHANGES_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    REPLACED_DOCUMENT_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def clusters(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntityCluster]:
         """The largest clusters come first. A very large one is sent in consecutive parts that share
@@ -485,17 +528,25 @@ class ClusterChunk(_message.Message):
 
     @_builtins.property
     def id_changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___IdChange]:
-        """A collection's ids that this call has retired. Each still resolves."""
+        """A collection's ids that this call has retired."""
+
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]: ...
+    @_builtins.property
+    def replaced_document_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The documents that the collection already had, and that this call has replaced."""
 
     def __init__(
         self,
         *,
         clusters: _abc.Iterable[Global___EntityCluster] | None = ...,
         id_changes: _abc.Iterable[Global___IdChange] | None = ...,
+        moves: _abc.Iterable[Global___Move] | None = ...,
+        replaced_document_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clusters", b"clusters", "id_changes", b"id_changes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clusters", b"clusters", "id_changes", b"id_changes", "moves", b"moves", "replaced_document_ids", b"replaced_document_ids"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -503,7 +554,9 @@ Global___ClusterChunk: _TypeAlias = ClusterChunk  # noqa: Y015
 
 @_typing.final
 class IdChange(_message.Message):
-    """A NIL cluster has merged with another, or has got a KB id."""
+    """A cluster has merged with another, or its link has changed. An old NIL id still resolves, and
+    so does a KB id that the KB itself has replaced.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -524,6 +577,59 @@ class IdChange(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___IdChange: _TypeAlias = IdChange  # noqa: Y015
+
+@_typing.final
+class Move(_message.Message):
+    """Some of a cluster's stored mentions are now another's."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FROM_ID_FIELD_NUMBER: _builtins.int
+    TO_ID_FIELD_NUMBER: _builtins.int
+    MENTION_COUNT_FIELD_NUMBER: _builtins.int
+    from_id: _builtins.str
+    to_id: _builtins.str
+    mention_count: _builtins.int
+    def __init__(
+        self,
+        *,
+        from_id: _builtins.str = ...,
+        to_id: _builtins.str = ...,
+        mention_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_id", b"from_id", "mention_count", b"mention_count", "to_id", b"to_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Move: _TypeAlias = Move  # noqa: Y015
+
+@_typing.final
+class Changes(_message.Message):
+    """What a call has done to stored clusters."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_CHANGES_FIELD_NUMBER: _builtins.int
+    MOVES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def id_changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___IdChange]: ...
+    @_builtins.property
+    def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___Move]: ...
+    def __init__(
+        self,
+        *,
+        id_changes: _abc.Iterable[Global___IdChange] | None = ...,
+        moves: _abc.Iterable[Global___Move] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id_changes", b"id_changes", "moves", b"moves"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Changes: _TypeAlias = Changes  # noqa: Y015
 
 @_typing.final
 class ClusterSummary(_message.Message):
@@ -597,17 +703,24 @@ class Collection(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    KEEPS_TEXT_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     document_count: _builtins.int
+    keeps_text: _builtins.bool
+    error: _builtins.str
+    """Why it cannot be read, if it cannot. Only its name is then known."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         document_count: _builtins.int = ...,
+        keeps_text: _builtins.bool = ...,
+        error: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_count", b"document_count", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_count", b"document_count", "error", b"error", "keeps_text", b"keeps_text", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -674,12 +787,19 @@ Global___DeleteDocumentsRequest: _TypeAlias = DeleteDocumentsRequest  # noqa: Y0
 class DeleteDocumentsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    CHANGES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def changes(self) -> Global___Changes:
+        """The remaining members vote again on their clusters' links."""
+
     def __init__(
         self,
+        *,
+        changes: Global___Changes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -694,13 +814,30 @@ class ListClustersRequest(_message.Message):
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     NIL_ONLY_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    UNTIL_FIELD_NUMBER: _builtins.int
+    INCLUDE_NOMINALS_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     page_size: _builtins.int
     """100 if unset, and at most 1,000."""
     page_token: _builtins.str
     nil_only: _builtins.bool
     name: _builtins.str
-    """If set, only the clusters that a document calls so. Case, accents and script do not matter."""
+    """If set, only the clusters that have this name, or all its words, among the KB's names for
+    them or their members'. Case, accents and script do not matter.
+    """
+    order: Global___ClusterOrder.ValueType
+    type: Global___EntityType.ValueType
+    """If set, only the clusters of this type."""
+    since: _builtins.str
+    """The first and the last day, as YYYY-MM-DD. With either, only documents that are dated within
+    them count, also in `mention_count` and `document_count`.
+    """
+    until: _builtins.str
+    include_nominals: _builtins.bool
+    """Also list the unlinked nominals, such as "the company", each of which is a cluster alone."""
     def __init__(
         self,
         *,
@@ -709,10 +846,15 @@ class ListClustersRequest(_message.Message):
         page_token: _builtins.str = ...,
         nil_only: _builtins.bool = ...,
         name: _builtins.str = ...,
+        order: Global___ClusterOrder.ValueType = ...,
+        type: Global___EntityType.ValueType = ...,
+        since: _builtins.str = ...,
+        until: _builtins.str = ...,
+        include_nominals: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "name", b"name", "nil_only", b"nil_only", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "include_nominals", b"include_nominals", "name", b"name", "nil_only", b"nil_only", "order", b"order", "page_size", b"page_size", "page_token", b"page_token", "since", b"since", "type", b"type", "until", b"until"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -750,12 +892,20 @@ class GetClusterRequest(_message.Message):
     CLUSTER_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    UNTIL_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     cluster_id: _builtins.str
     """A retired id gives the cluster that took over from it."""
     page_size: _builtins.int
     """How many documents' members to give: 100 if unset, and at most 1,000."""
     page_token: _builtins.str
+    newest_first: _builtins.bool
+    """Documents come by date, and then in the order stored. Those with no date count as the oldest."""
+    since: _builtins.str
+    """As in `ListClustersRequest`."""
+    until: _builtins.str
     def __init__(
         self,
         *,
@@ -763,10 +913,13 @@ class GetClusterRequest(_message.Message):
         cluster_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        newest_first: _builtins.bool = ...,
+        since: _builtins.str = ...,
+        until: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluster_id", b"cluster_id", "collection", b"collection", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluster_id", b"cluster_id", "collection", b"collection", "newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token", "since", b"since", "until", b"until"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -778,23 +931,608 @@ class GetClusterResponse(_message.Message):
 
     CLUSTER_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
+    @_builtins.property
+    def cluster(self) -> Global___EntityCluster: ...
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]:
+        """The documents of these members, without their text."""
+
+    def __init__(
+        self,
+        *,
+        cluster: Global___EntityCluster | None = ...,
+        next_page_token: _builtins.str = ...,
+        documents: _abc.Iterable[Global___Document] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cluster", b"cluster"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluster", b"cluster", "documents", b"documents", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetClusterResponse: _TypeAlias = GetClusterResponse  # noqa: Y015
+
+@_typing.final
+class ListRelatedClustersRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    CLUSTER_ID_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    UNTIL_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    cluster_id: _builtins.str
+    limit: _builtins.int
+    """20 if unset, and at most 1,000."""
+    type: Global___EntityType.ValueType
+    """As in `ListClustersRequest`."""
+    since: _builtins.str
+    until: _builtins.str
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        cluster_id: _builtins.str = ...,
+        limit: _builtins.int = ...,
+        type: Global___EntityType.ValueType = ...,
+        since: _builtins.str = ...,
+        until: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluster_id", b"cluster_id", "collection", b"collection", "limit", b"limit", "since", b"since", "type", b"type", "until", b"until"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRelatedClustersRequest: _TypeAlias = ListRelatedClustersRequest  # noqa: Y015
+
+@_typing.final
+class ListRelatedClustersResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RELATED_FIELD_NUMBER: _builtins.int
+    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    document_count: _builtins.int
+    """How many of the cluster's documents were read: all, or its newest 2,000."""
+    @_builtins.property
+    def related(self) -> _containers.RepeatedCompositeFieldContainer[Global___RelatedCluster]: ...
+    def __init__(
+        self,
+        *,
+        related: _abc.Iterable[Global___RelatedCluster] | None = ...,
+        document_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_count", b"document_count", "related", b"related"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRelatedClustersResponse: _TypeAlias = ListRelatedClustersResponse  # noqa: Y015
+
+@_typing.final
+class RelatedCluster(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CLUSTER_FIELD_NUMBER: _builtins.int
+    SHARED_DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    shared_document_count: _builtins.int
     @_builtins.property
     def cluster(self) -> Global___EntityCluster: ...
     def __init__(
         self,
         *,
         cluster: Global___EntityCluster | None = ...,
-        next_page_token: _builtins.str = ...,
+        shared_document_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["cluster", b"cluster"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluster", b"cluster", "next_page_token", b"next_page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluster", b"cluster", "shared_document_count", b"shared_document_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___GetClusterResponse: _TypeAlias = GetClusterResponse  # noqa: Y015
+Global___RelatedCluster: _TypeAlias = RelatedCluster  # noqa: Y015
+
+@_typing.final
+class GetTimelineRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    CLUSTER_ID_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    UNTIL_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    cluster_id: _builtins.str
+    since: _builtins.str
+    """As in `ListClustersRequest`."""
+    until: _builtins.str
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        cluster_id: _builtins.str = ...,
+        since: _builtins.str = ...,
+        until: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cluster_id", b"cluster_id", "collection", b"collection", "since", b"since", "until", b"until"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTimelineRequest: _TypeAlias = GetTimelineRequest  # noqa: Y015
+
+@_typing.final
+class GetTimelineResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DAYS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def days(self) -> _containers.RepeatedCompositeFieldContainer[Global___Day]:
+        """The days that have a mention, in order."""
+
+    def __init__(
+        self,
+        *,
+        days: _abc.Iterable[Global___Day] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["days", b"days"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTimelineResponse: _TypeAlias = GetTimelineResponse  # noqa: Y015
+
+@_typing.final
+class Day(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATE_FIELD_NUMBER: _builtins.int
+    MENTION_COUNT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    date: _builtins.str
+    """YYYY-MM-DD. The documents with no date come first, under an empty one."""
+    mention_count: _builtins.int
+    document_count: _builtins.int
+    def __init__(
+        self,
+        *,
+        date: _builtins.str = ...,
+        mention_count: _builtins.int = ...,
+        document_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "document_count", b"document_count", "mention_count", b"mention_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Day: _TypeAlias = Day  # noqa: Y015
+
+@_typing.final
+class ListDocumentsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    CORRECTED_ONLY_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    page_size: _builtins.int
+    """100 if unset, and at most 1,000."""
+    page_token: _builtins.str
+    corrected_only: _builtins.bool
+    """Only those with a mention whose cluster a correction has decided."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        corrected_only: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "corrected_only", b"corrected_only", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListDocumentsRequest: _TypeAlias = ListDocumentsRequest  # noqa: Y015
+
+@_typing.final
+class ListDocumentsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]: ...
+    def __init__(
+        self,
+        *,
+        documents: _abc.Iterable[Global___Document] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListDocumentsResponse: _TypeAlias = ListDocumentsResponse  # noqa: Y015
+
+@_typing.final
+class GetDocumentRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    DOCUMENT_ID_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    document_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        document_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "document_id", b"document_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetDocumentRequest: _TypeAlias = GetDocumentRequest  # noqa: Y015
+
+@_typing.final
+class GetDocumentResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    CLUSTERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def document(self) -> Global___Document:
+        """Its text is empty unless the collection keeps text."""
+
+    @_builtins.property
+    def clusters(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntityCluster]:
+        """Each with its members in this document. The most mentioned here come first."""
+
+    def __init__(
+        self,
+        *,
+        document: Global___Document | None = ...,
+        clusters: _abc.Iterable[Global___EntityCluster] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clusters", b"clusters", "document", b"document"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetDocumentResponse: _TypeAlias = GetDocumentResponse  # noqa: Y015
+
+@_typing.final
+class CorrectRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    CORRECTION_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    @_builtins.property
+    def correction(self) -> Global___Correction:
+        """The server fills in `id`, `time` and `result_id`."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        correction: Global___Correction | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["correction", b"correction"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "correction", b"correction"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CorrectRequest: _TypeAlias = CorrectRequest  # noqa: Y015
+
+@_typing.final
+class CorrectResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORRECTION_FIELD_NUMBER: _builtins.int
+    CLUSTER_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def correction(self) -> Global___Correction: ...
+    @_builtins.property
+    def cluster(self) -> Global___EntityCluster:
+        """The linked, merged or split-off cluster, without its members."""
+
+    @_builtins.property
+    def changes(self) -> Global___Changes: ...
+    def __init__(
+        self,
+        *,
+        correction: Global___Correction | None = ...,
+        cluster: Global___EntityCluster | None = ...,
+        changes: Global___Changes | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "cluster", b"cluster", "correction", b"correction"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "cluster", b"cluster", "correction", b"correction"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CorrectResponse: _TypeAlias = CorrectResponse  # noqa: Y015
+
+@_typing.final
+class Correction(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Link(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KB_ID_FIELD_NUMBER: _builtins.int
+        kb_id: _builtins.str
+        """An entity of the KB, or "NIL"."""
+        def __init__(
+            self,
+            *,
+            kb_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["kb_id", b"kb_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Merge(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CLUSTER_IDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def cluster_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """The merged cluster has the first KB id among `cluster_id` and these, or else `cluster_id`."""
+
+        def __init__(
+            self,
+            *,
+            cluster_ids: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cluster_ids", b"cluster_ids"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Split(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        DOCUMENT_IDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def document_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """The cluster's mentions in these documents become a new NIL cluster."""
+
+        def __init__(
+            self,
+            *,
+            document_ids: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["document_ids", b"document_ids"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    ID_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    CLUSTER_ID_FIELD_NUMBER: _builtins.int
+    LINK_FIELD_NUMBER: _builtins.int
+    MERGE_FIELD_NUMBER: _builtins.int
+    SPLIT_FIELD_NUMBER: _builtins.int
+    RESULT_ID_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    time: _builtins.str
+    """When it was made, in ISO 8601."""
+    cluster_id: _builtins.str
+    result_id: _builtins.str
+    """The id that the linked, merged or split-off cluster got."""
+    @_builtins.property
+    def link(self) -> Global___Correction.Link: ...
+    @_builtins.property
+    def merge(self) -> Global___Correction.Merge: ...
+    @_builtins.property
+    def split(self) -> Global___Correction.Split: ...
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        time: _builtins.str = ...,
+        cluster_id: _builtins.str = ...,
+        link: Global___Correction.Link | None = ...,
+        merge: Global___Correction.Merge | None = ...,
+        split: Global___Correction.Split | None = ...,
+        result_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "link", b"link", "merge", b"merge", "split", b"split"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "cluster_id", b"cluster_id", "id", b"id", "link", b"link", "merge", b"merge", "result_id", b"result_id", "split", b"split", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_action: _TypeAlias = _typing.Literal["link", "merge", "split"]  # noqa: Y015
+    _WhichOneofArgType_action: _TypeAlias = _typing.Literal["action", b"action"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_action) -> _WhichOneofReturnType_action | None: ...
+
+Global___Correction: _TypeAlias = Correction  # noqa: Y015
+
+@_typing.final
+class ListCorrectionsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    page_size: _builtins.int
+    """100 if unset, and at most 1,000."""
+    page_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListCorrectionsRequest: _TypeAlias = ListCorrectionsRequest  # noqa: Y015
+
+@_typing.final
+class ListCorrectionsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CORRECTIONS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def corrections(self) -> _containers.RepeatedCompositeFieldContainer[Global___Correction]: ...
+    def __init__(
+        self,
+        *,
+        corrections: _abc.Iterable[Global___Correction] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corrections", b"corrections", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListCorrectionsResponse: _TypeAlias = ListCorrectionsResponse  # noqa: Y015
+
+@_typing.final
+class UndoCorrectionRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    CORRECTION_ID_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    correction_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        correction_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "correction_id", b"correction_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoCorrectionRequest: _TypeAlias = UndoCorrectionRequest  # noqa: Y015
+
+@_typing.final
+class UndoCorrectionResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def changes(self) -> Global___Changes: ...
+    def __init__(
+        self,
+        *,
+        changes: Global___Changes | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoCorrectionResponse: _TypeAlias = UndoCorrectionResponse  # noqa: Y015
+
+@_typing.final
+class RelinkRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    MODE_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    page_size: _builtins.int
+    """How many documents: 100 if unset, and at most 1,000. A page is stored wholly or not at all."""
+    page_token: _builtins.str
+    mode: Global___ClusterMode.ValueType
+    @_builtins.property
+    def options(self) -> Global___LinkOptions: ...
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        options: Global___LinkOptions | None = ...,
+        mode: Global___ClusterMode.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "mode", b"mode", "options", b"options", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelinkRequest: _TypeAlias = RelinkRequest  # noqa: Y015
+
+@_typing.final
+class RelinkResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    FAILURES_FIELD_NUMBER: _builtins.int
+    document_count: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def changes(self) -> Global___Changes: ...
+    @_builtins.property
+    def failures(self) -> _containers.RepeatedCompositeFieldContainer[Global___DocumentStatus]:
+        """The documents that could not be linked. They keep their links."""
+
+    def __init__(
+        self,
+        *,
+        document_count: _builtins.int = ...,
+        changes: Global___Changes | None = ...,
+        next_page_token: _builtins.str = ...,
+        failures: _abc.Iterable[Global___DocumentStatus] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "document_count", b"document_count", "failures", b"failures", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RelinkResponse: _TypeAlias = RelinkResponse  # noqa: Y015
 
 @_typing.final
 class GetInfoRequest(_message.Message):
@@ -850,10 +1588,33 @@ Global___GetInfoResponse: _TypeAlias = GetInfoResponse  # noqa: Y015
 class Document(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class MetadataEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     LANGUAGE_CODE_FIELD_NUMBER: _builtins.int
     OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    DATE_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Echoed in the reply. Within one `Cluster` call it must be unique."""
     text: _builtins.str
@@ -861,6 +1622,16 @@ class Document(_message.Message):
     """A BCP 47 tag or ISO 639 code, such as "en", "zh-TW" or "spa". If empty, it is identified."""
     offset_unit: Global___OffsetUnit.ValueType
     """The unit of every offset into this text, in the request and in the reply."""
+    date: _builtins.str
+    """A collection stores and returns the next three. Nothing else reads them.
+    In ISO 8601: "2026-03-14", or with a time, as in "2026-03-14T09:30:00Z".
+    """
+    source: _builtins.str
+    """Where it came from, such as a file's path."""
+    @_builtins.property
+    def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """At most 10,000 characters, together with `source`."""
+
     def __init__(
         self,
         *,
@@ -868,10 +1639,13 @@ class Document(_message.Message):
         text: _builtins.str = ...,
         language_code: _builtins.str = ...,
         offset_unit: Global___OffsetUnit.ValueType = ...,
+        date: _builtins.str = ...,
+        metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        source: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "language_code", b"language_code", "offset_unit", b"offset_unit", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["date", b"date", "id", b"id", "language_code", b"language_code", "metadata", b"metadata", "offset_unit", b"offset_unit", "source", b"source", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1211,6 +1985,9 @@ class EntityCluster(_message.Message):
     NAMES_FIELD_NUMBER: _builtins.int
     OTHER_NAMES_FIELD_NUMBER: _builtins.int
     MENTION_COUNT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    FIRST_DATE_FIELD_NUMBER: _builtins.int
+    LAST_DATE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The KB id, or "NIL" and a suffix. In a collection the suffix lasts; otherwise it is derived
     from the members.
@@ -1221,6 +1998,10 @@ class EntityCluster(_message.Message):
     label: _builtins.str
     mention_count: _builtins.int
     """All of its mentions, stored ones included."""
+    document_count: _builtins.int
+    first_date: _builtins.str
+    """The days of its first and last documents in a collection. Empty if none has a date."""
+    last_date: _builtins.str
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
         """From `Cluster`, only those in the call's documents."""
@@ -1244,10 +2025,13 @@ class EntityCluster(_message.Message):
         names: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         other_names: _abc.Iterable[_builtins.str] | None = ...,
         mention_count: _builtins.int = ...,
+        document_count: _builtins.int = ...,
+        first_date: _builtins.str = ...,
+        last_date: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_kb_id", b"_kb_id", "kb_id", b"kb_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_kb_id", b"_kb_id", "id", b"id", "kb_id", b"kb_id", "label", b"label", "members", b"members", "mention_count", b"mention_count", "names", b"names", "other_names", b"other_names", "type", b"type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_kb_id", b"_kb_id", "document_count", b"document_count", "first_date", b"first_date", "id", b"id", "kb_id", b"kb_id", "label", b"label", "last_date", b"last_date", "members", b"members", "mention_count", b"mention_count", "names", b"names", "other_names", b"other_names", "type", b"type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__kb_id: _TypeAlias = _typing.Literal["kb_id"]  # noqa: Y015
     _WhichOneofArgType__kb_id: _TypeAlias = _typing.Literal["_kb_id", b"_kb_id"]  # noqa: Y015
@@ -1262,12 +2046,20 @@ class Member(_message.Message):
     DOCUMENT_ID_FIELD_NUMBER: _builtins.int
     MENTION_INDEX_FIELD_NUMBER: _builtins.int
     MENTION_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    CORRECTED_FIELD_NUMBER: _builtins.int
     document_id: _builtins.str
     mention_index: _builtins.int
     """Its place among the mentions that `Link` gives for the document."""
+    corrected: _builtins.bool
+    """Whether a correction has decided its cluster. From the same two."""
     @_builtins.property
     def mention(self) -> Global___Mention:
         """With the linker's own answer, and without votes."""
+
+    @_builtins.property
+    def sentence(self) -> Global___Sentence:
+        """From `GetCluster` and `GetDocument`, if the collection keeps text."""
 
     def __init__(
         self,
@@ -1275,14 +2067,40 @@ class Member(_message.Message):
         document_id: _builtins.str = ...,
         mention_index: _builtins.int = ...,
         mention: Global___Mention | None = ...,
+        sentence: Global___Sentence | None = ...,
+        corrected: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["mention", b"mention"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["mention", b"mention", "sentence", b"sentence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document_id", b"document_id", "mention", b"mention", "mention_index", b"mention_index"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corrected", b"corrected", "document_id", b"document_id", "mention", b"mention", "mention_index", b"mention_index", "sentence", b"sentence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Member: _TypeAlias = Member  # noqa: Y015
+
+@_typing.final
+class Sentence(_message.Message):
+    """The rest of a mention's sentence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BEFORE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    before: _builtins.str
+    after: _builtins.str
+    def __init__(
+        self,
+        *,
+        before: _builtins.str = ...,
+        after: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Sentence: _TypeAlias = Sentence  # noqa: Y015
 
 @_typing.final
 class DocumentError(_message.Message):

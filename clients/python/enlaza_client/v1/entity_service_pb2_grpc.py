@@ -84,6 +84,46 @@ class EntityServiceStub:
                 request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetClusterRequest.SerializeToString,
                 response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetClusterResponse.FromString,
                 _registered_method=True)
+        self.ListRelatedClusters = channel.unary_unary(
+                '/enlaza.v1.EntityService/ListRelatedClusters',
+                request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListRelatedClustersRequest.SerializeToString,
+                response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListRelatedClustersResponse.FromString,
+                _registered_method=True)
+        self.GetTimeline = channel.unary_unary(
+                '/enlaza.v1.EntityService/GetTimeline',
+                request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetTimelineRequest.SerializeToString,
+                response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetTimelineResponse.FromString,
+                _registered_method=True)
+        self.ListDocuments = channel.unary_unary(
+                '/enlaza.v1.EntityService/ListDocuments',
+                request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListDocumentsRequest.SerializeToString,
+                response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListDocumentsResponse.FromString,
+                _registered_method=True)
+        self.GetDocument = channel.unary_unary(
+                '/enlaza.v1.EntityService/GetDocument',
+                request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetDocumentRequest.SerializeToString,
+                response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetDocumentResponse.FromString,
+                _registered_method=True)
+        self.Correct = channel.unary_unary(
+                '/enlaza.v1.EntityService/Correct',
+                request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.CorrectRequest.SerializeToString,
+                response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.CorrectResponse.FromString,
+                _registered_method=True)
+        self.ListCorrections = channel.unary_unary(
+                '/enlaza.v1.EntityService/ListCorrections',
+                request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListCorrectionsRequest.SerializeToString,
+                response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListCorrectionsResponse.FromString,
+                _registered_method=True)
+        self.UndoCorrection = channel.unary_unary(
+                '/enlaza.v1.EntityService/UndoCorrection',
+                request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.UndoCorrectionRequest.SerializeToString,
+                response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.UndoCorrectionResponse.FromString,
+                _registered_method=True)
+        self.Relink = channel.unary_unary(
+                '/enlaza.v1.EntityService/Relink',
+                request_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.RelinkRequest.SerializeToString,
+                response_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.RelinkResponse.FromString,
+                _registered_method=True)
 
 
 class EntityServiceServicer:
@@ -145,7 +185,7 @@ class EntityServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListClusters(self, request, context):
-        """Lists a collection's clusters, the oldest first, without their members.
+        """Finds, filters and ranks a collection's clusters. They come without their members.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -153,6 +193,62 @@ class EntityServiceServicer:
 
     def GetCluster(self, request, context):
         """Gives one of a collection's clusters, with a page of its members.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRelatedClusters(self, request, context):
+        """Lists the clusters that share the most documents with one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTimeline(self, request, context):
+        """Counts a cluster's mentions and documents day by day.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListDocuments(self, request, context):
+        """Lists a collection's documents in the order stored, without their text.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetDocument(self, request, context):
+        """Gives one of a collection's documents, with its entities.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Correct(self, request, context):
+        """Links, merges or splits clusters by hand. A correction outranks the models until it is undone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCorrections(self, request, context):
+        """Lists the corrections in force, the oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoCorrection(self, request, context):
+        """Fails with FAILED_PRECONDITION while a later correction builds on this one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Relink(self, request, context):
+        """Links a page of a collection's documents again, with the server's KB and models.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -205,6 +301,46 @@ def add_EntityServiceServicer_to_server(servicer, server):
                     servicer.GetCluster,
                     request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetClusterRequest.FromString,
                     response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetClusterResponse.SerializeToString,
+            ),
+            'ListRelatedClusters': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRelatedClusters,
+                    request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListRelatedClustersRequest.FromString,
+                    response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListRelatedClustersResponse.SerializeToString,
+            ),
+            'GetTimeline': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTimeline,
+                    request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetTimelineRequest.FromString,
+                    response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetTimelineResponse.SerializeToString,
+            ),
+            'ListDocuments': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListDocuments,
+                    request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListDocumentsRequest.FromString,
+                    response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListDocumentsResponse.SerializeToString,
+            ),
+            'GetDocument': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetDocument,
+                    request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetDocumentRequest.FromString,
+                    response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.GetDocumentResponse.SerializeToString,
+            ),
+            'Correct': grpc.unary_unary_rpc_method_handler(
+                    servicer.Correct,
+                    request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.CorrectRequest.FromString,
+                    response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.CorrectResponse.SerializeToString,
+            ),
+            'ListCorrections': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCorrections,
+                    request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListCorrectionsRequest.FromString,
+                    response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.ListCorrectionsResponse.SerializeToString,
+            ),
+            'UndoCorrection': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoCorrection,
+                    request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.UndoCorrectionRequest.FromString,
+                    response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.UndoCorrectionResponse.SerializeToString,
+            ),
+            'Relink': grpc.unary_unary_rpc_method_handler(
+                    servicer.Relink,
+                    request_deserializer=enlaza__client_dot_v1_dot_entity__service__pb2.RelinkRequest.FromString,
+                    response_serializer=enlaza__client_dot_v1_dot_entity__service__pb2.RelinkResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -455,6 +591,222 @@ class EntityService:
             '/enlaza.v1.EntityService/GetCluster',
             enlaza__client_dot_v1_dot_entity__service__pb2.GetClusterRequest.SerializeToString,
             enlaza__client_dot_v1_dot_entity__service__pb2.GetClusterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRelatedClusters(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/enlaza.v1.EntityService/ListRelatedClusters',
+            enlaza__client_dot_v1_dot_entity__service__pb2.ListRelatedClustersRequest.SerializeToString,
+            enlaza__client_dot_v1_dot_entity__service__pb2.ListRelatedClustersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTimeline(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/enlaza.v1.EntityService/GetTimeline',
+            enlaza__client_dot_v1_dot_entity__service__pb2.GetTimelineRequest.SerializeToString,
+            enlaza__client_dot_v1_dot_entity__service__pb2.GetTimelineResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListDocuments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/enlaza.v1.EntityService/ListDocuments',
+            enlaza__client_dot_v1_dot_entity__service__pb2.ListDocumentsRequest.SerializeToString,
+            enlaza__client_dot_v1_dot_entity__service__pb2.ListDocumentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/enlaza.v1.EntityService/GetDocument',
+            enlaza__client_dot_v1_dot_entity__service__pb2.GetDocumentRequest.SerializeToString,
+            enlaza__client_dot_v1_dot_entity__service__pb2.GetDocumentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Correct(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/enlaza.v1.EntityService/Correct',
+            enlaza__client_dot_v1_dot_entity__service__pb2.CorrectRequest.SerializeToString,
+            enlaza__client_dot_v1_dot_entity__service__pb2.CorrectResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListCorrections(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/enlaza.v1.EntityService/ListCorrections',
+            enlaza__client_dot_v1_dot_entity__service__pb2.ListCorrectionsRequest.SerializeToString,
+            enlaza__client_dot_v1_dot_entity__service__pb2.ListCorrectionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoCorrection(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/enlaza.v1.EntityService/UndoCorrection',
+            enlaza__client_dot_v1_dot_entity__service__pb2.UndoCorrectionRequest.SerializeToString,
+            enlaza__client_dot_v1_dot_entity__service__pb2.UndoCorrectionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Relink(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/enlaza.v1.EntityService/Relink',
+            enlaza__client_dot_v1_dot_entity__service__pb2.RelinkRequest.SerializeToString,
+            enlaza__client_dot_v1_dot_entity__service__pb2.RelinkResponse.FromString,
             options,
             channel_credentials,
             insecure,

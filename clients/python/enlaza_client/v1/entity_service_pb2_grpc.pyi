@@ -55,9 +55,25 @@ class EntityServiceStub:
     DeleteDocuments: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.DeleteDocumentsRequest, _entity_service_pb2.DeleteDocumentsResponse]
     """Deletes all of these documents from a collection, or none if it lacks one."""
     ListClusters: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.ListClustersRequest, _entity_service_pb2.ListClustersResponse]
-    """Lists a collection's clusters, the oldest first, without their members."""
+    """Finds, filters and ranks a collection's clusters. They come without their members."""
     GetCluster: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.GetClusterRequest, _entity_service_pb2.GetClusterResponse]
     """Gives one of a collection's clusters, with a page of its members."""
+    ListRelatedClusters: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.ListRelatedClustersRequest, _entity_service_pb2.ListRelatedClustersResponse]
+    """Lists the clusters that share the most documents with one."""
+    GetTimeline: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.GetTimelineRequest, _entity_service_pb2.GetTimelineResponse]
+    """Counts a cluster's mentions and documents day by day."""
+    ListDocuments: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.ListDocumentsRequest, _entity_service_pb2.ListDocumentsResponse]
+    """Lists a collection's documents in the order stored, without their text."""
+    GetDocument: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.GetDocumentRequest, _entity_service_pb2.GetDocumentResponse]
+    """Gives one of a collection's documents, with its entities."""
+    Correct: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.CorrectRequest, _entity_service_pb2.CorrectResponse]
+    """Links, merges or splits clusters by hand. A correction outranks the models until it is undone."""
+    ListCorrections: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.ListCorrectionsRequest, _entity_service_pb2.ListCorrectionsResponse]
+    """Lists the corrections in force, the oldest first."""
+    UndoCorrection: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.UndoCorrectionRequest, _entity_service_pb2.UndoCorrectionResponse]
+    """Fails with FAILED_PRECONDITION while a later correction builds on this one."""
+    Relink: _grpc.UnaryUnaryMultiCallable[_entity_service_pb2.RelinkRequest, _entity_service_pb2.RelinkResponse]
+    """Links a page of a collection's documents again, with the server's KB and models."""
 
 @_typing.type_check_only
 class EntityServiceAsyncStub(EntityServiceStub):
@@ -86,9 +102,25 @@ class EntityServiceAsyncStub(EntityServiceStub):
     DeleteDocuments: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.DeleteDocumentsRequest, _entity_service_pb2.DeleteDocumentsResponse]  # type: ignore[assignment]
     """Deletes all of these documents from a collection, or none if it lacks one."""
     ListClusters: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.ListClustersRequest, _entity_service_pb2.ListClustersResponse]  # type: ignore[assignment]
-    """Lists a collection's clusters, the oldest first, without their members."""
+    """Finds, filters and ranks a collection's clusters. They come without their members."""
     GetCluster: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.GetClusterRequest, _entity_service_pb2.GetClusterResponse]  # type: ignore[assignment]
     """Gives one of a collection's clusters, with a page of its members."""
+    ListRelatedClusters: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.ListRelatedClustersRequest, _entity_service_pb2.ListRelatedClustersResponse]  # type: ignore[assignment]
+    """Lists the clusters that share the most documents with one."""
+    GetTimeline: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.GetTimelineRequest, _entity_service_pb2.GetTimelineResponse]  # type: ignore[assignment]
+    """Counts a cluster's mentions and documents day by day."""
+    ListDocuments: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.ListDocumentsRequest, _entity_service_pb2.ListDocumentsResponse]  # type: ignore[assignment]
+    """Lists a collection's documents in the order stored, without their text."""
+    GetDocument: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.GetDocumentRequest, _entity_service_pb2.GetDocumentResponse]  # type: ignore[assignment]
+    """Gives one of a collection's documents, with its entities."""
+    Correct: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.CorrectRequest, _entity_service_pb2.CorrectResponse]  # type: ignore[assignment]
+    """Links, merges or splits clusters by hand. A correction outranks the models until it is undone."""
+    ListCorrections: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.ListCorrectionsRequest, _entity_service_pb2.ListCorrectionsResponse]  # type: ignore[assignment]
+    """Lists the corrections in force, the oldest first."""
+    UndoCorrection: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.UndoCorrectionRequest, _entity_service_pb2.UndoCorrectionResponse]  # type: ignore[assignment]
+    """Fails with FAILED_PRECONDITION while a later correction builds on this one."""
+    Relink: _aio.UnaryUnaryMultiCallable[_entity_service_pb2.RelinkRequest, _entity_service_pb2.RelinkResponse]  # type: ignore[assignment]
+    """Links a page of a collection's documents again, with the server's KB and models."""
 
 class EntityServiceServicer(metaclass=_abc_1.ABCMeta):
     """Finds the people, organisations and places in English, Spanish and Chinese text, links them to a
@@ -162,7 +194,7 @@ class EntityServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _entity_service_pb2.ListClustersRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_entity_service_pb2.ListClustersResponse, _abc.Awaitable[_entity_service_pb2.ListClustersResponse]]:
-        """Lists a collection's clusters, the oldest first, without their members."""
+        """Finds, filters and ranks a collection's clusters. They come without their members."""
 
     @_abc_1.abstractmethod
     def GetCluster(
@@ -171,5 +203,69 @@ class EntityServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_entity_service_pb2.GetClusterResponse, _abc.Awaitable[_entity_service_pb2.GetClusterResponse]]:
         """Gives one of a collection's clusters, with a page of its members."""
+
+    @_abc_1.abstractmethod
+    def ListRelatedClusters(
+        self,
+        request: _entity_service_pb2.ListRelatedClustersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entity_service_pb2.ListRelatedClustersResponse, _abc.Awaitable[_entity_service_pb2.ListRelatedClustersResponse]]:
+        """Lists the clusters that share the most documents with one."""
+
+    @_abc_1.abstractmethod
+    def GetTimeline(
+        self,
+        request: _entity_service_pb2.GetTimelineRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entity_service_pb2.GetTimelineResponse, _abc.Awaitable[_entity_service_pb2.GetTimelineResponse]]:
+        """Counts a cluster's mentions and documents day by day."""
+
+    @_abc_1.abstractmethod
+    def ListDocuments(
+        self,
+        request: _entity_service_pb2.ListDocumentsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entity_service_pb2.ListDocumentsResponse, _abc.Awaitable[_entity_service_pb2.ListDocumentsResponse]]:
+        """Lists a collection's documents in the order stored, without their text."""
+
+    @_abc_1.abstractmethod
+    def GetDocument(
+        self,
+        request: _entity_service_pb2.GetDocumentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entity_service_pb2.GetDocumentResponse, _abc.Awaitable[_entity_service_pb2.GetDocumentResponse]]:
+        """Gives one of a collection's documents, with its entities."""
+
+    @_abc_1.abstractmethod
+    def Correct(
+        self,
+        request: _entity_service_pb2.CorrectRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entity_service_pb2.CorrectResponse, _abc.Awaitable[_entity_service_pb2.CorrectResponse]]:
+        """Links, merges or splits clusters by hand. A correction outranks the models until it is undone."""
+
+    @_abc_1.abstractmethod
+    def ListCorrections(
+        self,
+        request: _entity_service_pb2.ListCorrectionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entity_service_pb2.ListCorrectionsResponse, _abc.Awaitable[_entity_service_pb2.ListCorrectionsResponse]]:
+        """Lists the corrections in force, the oldest first."""
+
+    @_abc_1.abstractmethod
+    def UndoCorrection(
+        self,
+        request: _entity_service_pb2.UndoCorrectionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entity_service_pb2.UndoCorrectionResponse, _abc.Awaitable[_entity_service_pb2.UndoCorrectionResponse]]:
+        """Fails with FAILED_PRECONDITION while a later correction builds on this one."""
+
+    @_abc_1.abstractmethod
+    def Relink(
+        self,
+        request: _entity_service_pb2.RelinkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_entity_service_pb2.RelinkResponse, _abc.Awaitable[_entity_service_pb2.RelinkResponse]]:
+        """Links a page of a collection's documents again, with the server's KB and models."""
 
 def add_EntityServiceServicer_to_server(servicer: EntityServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

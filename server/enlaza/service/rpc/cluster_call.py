@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from enlaza.cluster.batch import Batch
 from enlaza.cluster.clusterer import Mode
 from enlaza.cluster.pairs import PairClassifier
-from enlaza.collections.collection import Collection, Collections
+from enlaza.collections.collection import Collections, Delivery
 from enlaza.document import Clustering
 from enlaza.errors import DocumentError, InvalidArgumentError
 from enlaza.kb.index import KnowledgeBase
 from enlaza.pipeline import cluster_items
+from enlaza.service.rpc.collection_messages import changes_message
 from enlaza.service.rpc.handlers import Prepared
 from enlaza.service.rpc.replies import cluster_message, error_message
 from enlaza.service.rpc.requests import read_cluster_mode
@@ -36,7 +37,7 @@ class ClusterCall:
     def __init__(self, shared: Shared) -> None:
         self._shared = shared
         self._mode = Mode.INDUCTIVE
-        self._collection: Collection | None = None
+        self._delivery: Delivery | None = None
         self._failures = 0
         self.batch = Batch(shared.limits.cluster_mentions)
 
@@ -45,7 +46,10 @@ class ClusterCall:
             raise InvalidArgumentError("`start` can only be the first message")
         self._mode = read_cluster_mode(start.mode)
         if start.collection:
-            self._collection = self._shared.collections[start.collection]
+            collection = self._shared.collections[start.collection]
+            self._delivery = Delivery(collection, start.keep_text, start.protect_other_sources)
+        elif start.keep_text:
+            raise InvalidArgumentError("only a collection can keep text; name one")
 
     def accept(self, prepared: Prepared, held_elsewhere: int = 0) -> pb.ClusterResponse:
         status = pb.DocumentStatus(document_id=prepared.id)
@@ -53,23 +57,32 @@ class ClusterCall:
             status.error.ParseFromString(prepared.error)
         else:
             try:
-                self.batch.add(prepared.id, prepared.items, held_elsewhere)
+                self._hold(prepared, held_elsewhere)
             except DocumentError as error:
                 status.error.CopyFrom(error_message(error))
         self._failures += status.HasField("error")
         return pb.ClusterResponse(status=status)
 
+    def _hold(self, prepared: Prepared, held_elsewhere: int) -> None:
+        record = prepared.record if self._delivery else None
+        text_bytes = len(record.packed_text) if record else 0
+        self.batch.add(prepared.id, prepared.items, held_elsewhere, text_bytes)
+        if self._delivery and record:
+            self._delivery.records[prepared.id] = record
+
     def finish(self) -> Steps[Iterator[pb.ClusterResponse]]:
         shared, documents = self._shared, self.batch.documents
-        steps = cluster_items(
-            documents, shared.classifier, shared.kb(), self._mode, self._collection
-        )
+        steps = cluster_items(documents, shared.classifier, shared.kb(), self._mode, self._delivery)
         return self._responses((yield from steps))
 
     def _responses(self, clustering: Clustering) -> Iterator[pb.ClusterResponse]:
-        for changes in chunks(sorted(clustering.id_changes.items()), _MEMBERS_A_PART):
-            messages = [pb.IdChange(old_id=old, new_id=new) for old, new in changes]
-            yield pb.ClusterResponse(chunk=pb.ClusterChunk(id_changes=messages))
+        changes = changes_message(clustering)
+        for id_changes in chunks(changes.id_changes, _MEMBERS_A_PART):
+            yield pb.ClusterResponse(chunk=pb.ClusterChunk(id_changes=id_changes))
+        for moves in chunks(changes.moves, _MEMBERS_A_PART):
+            yield pb.ClusterResponse(chunk=pb.ClusterChunk(moves=moves))
+        for ids in chunks(clustering.replaced, _MEMBERS_A_PART):
+            yield pb.ClusterResponse(chunk=pb.ClusterChunk(replaced_document_ids=ids))
         parts: list[pb.EntityCluster] = []
         size = 0
         for one in clustering.clusters:

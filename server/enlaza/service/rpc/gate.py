@@ -28,7 +28,10 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
     errors.UnfinishedError: grpc.StatusCode.ABORTED,
     errors.WorkerLostError: grpc.StatusCode.UNAVAILABLE,
 }
-_STOPPING = grpc.StatusCode.UNAVAILABLE, "the server is stopping; send the rest again"
+_STOPPING = (
+    grpc.StatusCode.UNAVAILABLE,
+    "the server is stopping; send what it has not answered again",
+)
 
 
 class Context(Protocol):
@@ -98,7 +101,7 @@ class Gate:
 
 def _status_of(error: Exception) -> Status:
     if isinstance(error, StoppingError):
-        return _STOPPING
+        return (_STOPPING[0], f"the server is stopping; {error}") if error.args else _STOPPING
     if isinstance(error, DecodeError):
         return grpc.StatusCode.INVALID_ARGUMENT, "a request is not valid protobuf"
     if code := _CODES.get(type(error)):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 from enlaza.cluster.items import Item
+from enlaza.collections.records import Record
 from enlaza.document import Document, Language
 from enlaza.errors import OtherKnowledgeBaseError
 from enlaza.languages import RULES
@@ -27,6 +28,7 @@ class Prepared:
     id: str
     items: list[Item]
     error: bytes = b""
+    record: Record | None = None
 
 
 class Handlers:
@@ -75,8 +77,10 @@ class Handlers:
         try:
             pipeline = self._current()
             incoming = Incoming(given.document, self._limits, given.linked.language_code)
+            record = incoming.record()
             document = yield from _linked(pipeline, incoming, given)
-            return Prepared(id_, (yield from pipeline.items(document, incoming.offsets)))
+            items = yield from pipeline.items(document, incoming.offsets)
+            return Prepared(id_, items, record=record)
         except Exception as error:
             return Prepared(id_, [], error_message(error).SerializeToString())
 

@@ -5,11 +5,11 @@ from typing import Any, NoReturn
 
 from enlaza.collections.collection import Collections
 from enlaza.errors import EnlazaError
-from enlaza.kb.index import KnowledgeBase
 from enlaza.pipeline import Pipeline
 from enlaza.service.rpc.cluster_call import ClusterCall, Shared
 from enlaza.service.rpc.collection_calls import RPCS, CollectionCalls
 from enlaza.service.rpc.handlers import Handlers
+from enlaza.service.rpc.relink_call import RelinkCall
 from enlaza.settings import Settings
 from enlaza.steps import finish
 from enlaza_client.v1 import entity_service_pb2 as pb
@@ -18,20 +18,20 @@ from enlaza_client.v1 import entity_service_pb2 as pb
 class CollectionsStub:
     """The collection RPCs alone, which need no model."""
 
-    def __init__(self, collections: Collections, kb: Callable[[], KnowledgeBase]) -> None:
-        calls = CollectionCalls(collections, kb)
+    def __init__(self, collections: Collections) -> None:
+        calls = CollectionCalls(collections)
         for rpc in RPCS:
             setattr(self, rpc, _finished(getattr(calls, rpc)))
 
 
 class LocalStub(CollectionsStub):
     def __init__(self, pipeline: Pipeline, settings: Settings) -> None:
-        collections = Collections(settings.collections)
+        collections = Collections(settings.collections, lambda: pipeline.linker.kb)
         self._shared = Shared(
             lambda: pipeline.linker.kb, pipeline.classifier, collections, settings.limits
         )
         self._handlers = Handlers(lambda: pipeline, settings.limits)
-        super().__init__(collections, self._shared.kb)
+        super().__init__(collections)
 
     def Recognize(self, requests: Iterable[pb.RecognizeRequest]) -> Iterator[pb.RecognizeResponse]:
         for request in requests:
@@ -54,6 +54,10 @@ class LocalStub(CollectionsStub):
                 call.start(request.start, is_first=not number)
             else:
                 yield call.accept(finish(self._handlers.prepare(request.input.SerializeToString())))
+
+    def Relink(self, request: pb.RelinkRequest) -> pb.RelinkResponse:
+        call = RelinkCall(self._shared, request)
+        return finish(call.finish([*self.Link(finish(call.requests()))]))
 
     def GetInfo(self, request: pb.GetInfoRequest) -> pb.GetInfoResponse:
         return pb.GetInfoResponse.FromString(finish(self._handlers.info()))

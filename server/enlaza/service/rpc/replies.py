@@ -49,7 +49,7 @@ def error_message(error: Exception) -> pb.DocumentError:
     return pb.DocumentError(code=pb.ERROR_CODE_INTERNAL, message="the server failed; see its log")
 
 
-def cluster_message(cluster: Cluster, members: Iterable[Member]) -> pb.EntityCluster:
+def cluster_message(cluster: Cluster, members: Iterable[Member] | None = None) -> pb.EntityCluster:
     message = pb.EntityCluster(
         id=cluster.id,
         kb_id=cluster.kb_id,
@@ -58,11 +58,18 @@ def cluster_message(cluster: Cluster, members: Iterable[Member]) -> pb.EntityClu
         names={str(lang): name for lang, name in cluster.names.items()},
         other_names=cluster.other_names,
         mention_count=cluster.size,
+        document_count=cluster.documents,
+        first_date=cluster.first_date,
+        last_date=cluster.last_date,
     )
-    for member in members:
-        mention = _mention(member, member.start, member.end)
+    for member in cluster.members if members is None else members:
+        around = member.sentence
         message.members.add(
-            document_id=member.document_id, mention_index=member.place, mention=mention
+            document_id=member.document_id,
+            mention_index=member.place,
+            mention=_mention(member, member.start, member.end),
+            sentence=pb.Sentence(before=around[0], after=around[1]) if around else None,
+            corrected=member.is_corrected,
         )
     return message
 

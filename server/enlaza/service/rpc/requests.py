@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from enlaza.cluster.clusterer import Mode
+from enlaza.collections.records import Record, record_of
 from enlaza.document import Document, EntityType, Kind, Link, Mention, Route, Span
 from enlaza.errors import DocumentTooLargeError, InvalidArgumentError
 from enlaza.pipeline import LinkOptions
@@ -26,8 +27,21 @@ class Incoming:
         code = known_language or message.language_code.strip()
         lang = parse_language(code) if code else identify_language(text)
         self.document = Document(message.id, text, lang)
-        self.offsets = Offsets(text, Unit[_name(UNIT, message.offset_unit) or "CODE_POINT"])
-        self._limits = limits
+        self._unit = read_enum(UNIT, message.offset_unit) or "CODE_POINT"
+        self.offsets = Offsets(text, Unit[self._unit])
+        self._message, self._limits = message, limits
+
+    def record(self) -> Record:
+        sent = self._message
+        return record_of(
+            sent.id,
+            sent.text,
+            self.document.lang,
+            self._unit,
+            sent.date,
+            sent.metadata,
+            sent.source,
+        )
 
     def spans(self, messages: Iterable[pb.Span | pb.Mention]) -> list[Span]:
         spans = []
@@ -50,7 +64,7 @@ class Incoming:
                     f"mention {len(mentions) + 1} is not what the text has at its offsets; "
                     "send the text and the offset unit that were sent to Link"
                 )
-            link = _link(message.link) if message.link.kb_id else None
+            link = read_link(message.link) if message.link.kb_id else None
             mentions.append(Mention(span.start, span.end, text, span.type, span.kind, link))
         return replace(self.document, mentions=tuple(mentions))
 
@@ -61,8 +75,8 @@ class Incoming:
                 f"it runs from {message.start} to {message.end}, but must hold from 1 to "
                 f"{self._limits.mention_characters} characters; the end is exclusive"
             )
-        type_ = _name(TYPE, message.type)
-        kind = Kind(_name(KIND, message.kind) or Kind.NAM)
+        type_ = read_enum(TYPE, message.type)
+        kind = Kind(read_enum(KIND, message.kind) or Kind.NAM)
         return Span(start, end, EntityType(type_) if type_ else None, kind)
 
 
@@ -71,25 +85,25 @@ def read_options(message: pb.LinkOptions, given: list[Span] | None = None) -> Li
         raise InvalidArgumentError(
             f"min_confidence is {message.min_confidence}, but must be from 0 to 1"
         )
-    mode = Translation[_name(MODE, message.translation) or "FALLBACK"]
+    mode = Translation[read_enum(MODE, message.translation) or "FALLBACK"]
     return LinkOptions(given, mode, message.min_confidence, message.explain)
 
 
 def read_cluster_mode(number: int) -> Mode:
-    return Mode[_name(CLUSTER_MODE, number) or "INDUCTIVE"]
+    return Mode[read_enum(CLUSTER_MODE, number) or "INDUCTIVE"]
 
 
 def echoed_id(document: pb.Document, limits: Limits) -> str:
     return document.id[: limits.id_characters]
 
 
-def _link(message: pb.EntityLink) -> Link:
+def read_link(message: pb.EntityLink) -> Link:
     if is_nil_id(message.kb_id) or not 0 <= message.confidence <= 1:
         raise InvalidArgumentError(
             "a link's id cannot be a NIL id, and its confidence must be from 0 to 1; "
             "leave out the link of a NIL mention"
         )
-    path = Route[_name(PATH, message.path) or "NATIVE"]
+    path = Route[read_enum(PATH, message.path) or "NATIVE"]
     return Link(
         message.kb_id,
         message.label,
@@ -100,7 +114,7 @@ def _link(message: pb.EntityLink) -> Link:
     )
 
 
-def _name(enum: WireEnum, number: int) -> str | None:
+def read_enum(enum: WireEnum, number: int) -> str | None:
     try:
         return enum.name(number)
     except ValueError as error:

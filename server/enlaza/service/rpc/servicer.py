@@ -1,5 +1,6 @@
 """The RPCs."""
 
+import asyncio
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
@@ -15,10 +16,12 @@ from enlaza.service.rpc.cluster_call import ClusterCall, Shared
 from enlaza.service.rpc.collection_calls import RPCS, CollectionCalls
 from enlaza.service.rpc.gate import Context, Gate
 from enlaza.service.rpc.handlers import Prepared
+from enlaza.service.rpc.relink_call import RelinkCall
 from enlaza.service.rpc.replies import error_message
 from enlaza.service.rpc.requests import echoed_id
-from enlaza.service.rpc.streams import in_order, in_thread
+from enlaza.service.rpc.streams import StoppingError, in_order, in_thread
 from enlaza.service.workers.pool import Workers
+from enlaza.steps import chunks
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.wire import CODE
 
@@ -32,8 +35,9 @@ class Servicer:
         self._workers, self._shared, self._gate = workers, shared, gate
         self._metrics, self._window = metrics, window
         self._calls: set[ClusterCall] = set()
-        self._threads = ThreadPoolExecutor(4, thread_name_prefix="enlaza-cluster")
-        collections = CollectionCalls(shared.collections, shared.kb)
+        # A thread for each call, so that those that wait for a collection hold up no other.
+        self._threads = ThreadPoolExecutor(shared.limits.concurrent_calls, "enlaza-cluster")
+        collections = CollectionCalls(shared.collections)
         for rpc in RPCS:
             setattr(self, rpc, self._unary(rpc, getattr(collections, rpc)))
 
@@ -52,6 +56,15 @@ class Servicer:
 
     async def Cluster(self, requests: AsyncIterator[pb.ClusterRequest], context: Context) -> None:
         await self._stream("Cluster", self._cluster(requests), context)
+
+    async def Relink(self, request: pb.RelinkRequest, context: Context) -> pb.RelinkResponse:
+        async with self._gate.admit("Relink", context):
+            call, replies = RelinkCall(self._shared, request), list[pb.LinkResponse]()
+            for some in chunks(await in_thread(self._threads, call.requests()), self._window):
+                replies += await asyncio.gather(
+                    *(self._answer("Link", pb.LinkResponse, one) for one in some)
+                )
+            return await in_thread(self._threads, call.finish(replies))
 
     async def GetInfo(self, request: pb.GetInfoRequest, context: Context) -> pb.GetInfoResponse:
         async with self._gate.admit("GetInfo", context):
@@ -127,5 +140,7 @@ class Servicer:
             responses = await in_thread(self._threads, call.finish())
             for response in responses:
                 yield response
+        except StoppingError:
+            raise StoppingError("nothing was stored, so send the whole call again") from None
         finally:
             self._calls.remove(call)

@@ -346,6 +346,80 @@ export function clusterModeToNumber(object: ClusterMode): number {
   }
 }
 
+export enum ClusterOrder {
+  /** CLUSTER_ORDER_UNSPECIFIED - Oldest. */
+  CLUSTER_ORDER_UNSPECIFIED = "CLUSTER_ORDER_UNSPECIFIED",
+  /** CLUSTER_ORDER_OLDEST - In the order stored. */
+  CLUSTER_ORDER_OLDEST = "CLUSTER_ORDER_OLDEST",
+  /** CLUSTER_ORDER_MENTIONS - The most mentions first. */
+  CLUSTER_ORDER_MENTIONS = "CLUSTER_ORDER_MENTIONS",
+  /** CLUSTER_ORDER_DOCUMENTS - The most documents first. */
+  CLUSTER_ORDER_DOCUMENTS = "CLUSTER_ORDER_DOCUMENTS",
+  /** CLUSTER_ORDER_NEWEST - The latest `first_date` first, and then the latest stored. */
+  CLUSTER_ORDER_NEWEST = "CLUSTER_ORDER_NEWEST",
+  UNRECOGNIZED = "UNRECOGNIZED",
+}
+
+export function clusterOrderFromJSON(object: any): ClusterOrder {
+  switch (object) {
+    case 0:
+    case "CLUSTER_ORDER_UNSPECIFIED":
+      return ClusterOrder.CLUSTER_ORDER_UNSPECIFIED;
+    case 1:
+    case "CLUSTER_ORDER_OLDEST":
+      return ClusterOrder.CLUSTER_ORDER_OLDEST;
+    case 2:
+    case "CLUSTER_ORDER_MENTIONS":
+      return ClusterOrder.CLUSTER_ORDER_MENTIONS;
+    case 3:
+    case "CLUSTER_ORDER_DOCUMENTS":
+      return ClusterOrder.CLUSTER_ORDER_DOCUMENTS;
+    case 4:
+    case "CLUSTER_ORDER_NEWEST":
+      return ClusterOrder.CLUSTER_ORDER_NEWEST;
+    case -1:
+    case "UNRECOGNIZED":
+    default:
+      return ClusterOrder.UNRECOGNIZED;
+  }
+}
+
+export function clusterOrderToJSON(object: ClusterOrder): string {
+  switch (object) {
+    case ClusterOrder.CLUSTER_ORDER_UNSPECIFIED:
+      return "CLUSTER_ORDER_UNSPECIFIED";
+    case ClusterOrder.CLUSTER_ORDER_OLDEST:
+      return "CLUSTER_ORDER_OLDEST";
+    case ClusterOrder.CLUSTER_ORDER_MENTIONS:
+      return "CLUSTER_ORDER_MENTIONS";
+    case ClusterOrder.CLUSTER_ORDER_DOCUMENTS:
+      return "CLUSTER_ORDER_DOCUMENTS";
+    case ClusterOrder.CLUSTER_ORDER_NEWEST:
+      return "CLUSTER_ORDER_NEWEST";
+    case ClusterOrder.UNRECOGNIZED:
+    default:
+      return "UNRECOGNIZED";
+  }
+}
+
+export function clusterOrderToNumber(object: ClusterOrder): number {
+  switch (object) {
+    case ClusterOrder.CLUSTER_ORDER_UNSPECIFIED:
+      return 0;
+    case ClusterOrder.CLUSTER_ORDER_OLDEST:
+      return 1;
+    case ClusterOrder.CLUSTER_ORDER_MENTIONS:
+      return 2;
+    case ClusterOrder.CLUSTER_ORDER_DOCUMENTS:
+      return 3;
+    case ClusterOrder.CLUSTER_ORDER_NEWEST:
+      return 4;
+    case ClusterOrder.UNRECOGNIZED:
+    default:
+      return -1;
+  }
+}
+
 export enum LinkPath {
   LINK_PATH_UNSPECIFIED = "LINK_PATH_UNSPECIFIED",
   LINK_PATH_NATIVE = "LINK_PATH_NATIVE",
@@ -546,6 +620,13 @@ export interface ClusterRequest_Start {
    */
   collection: string;
   mode: ClusterMode;
+  /** A collection that is created with this stores the text of all its documents. */
+  keepText: boolean;
+  /**
+   * Fail with FAILED_PRECONDITION, and store nothing, if a document would replace one that has
+   * another text and another `source`.
+   */
+  protectOtherSources: boolean;
 }
 
 export interface ClusterInput {
@@ -578,14 +659,33 @@ export interface ClusterChunk {
    * its id, each with some of the members.
    */
   clusters: EntityCluster[];
-  /** A collection's ids that this call has retired. Each still resolves. */
+  /** A collection's ids that this call has retired. */
   idChanges: IdChange[];
+  moves: Move[];
+  /** The documents that the collection already had, and that this call has replaced. */
+  replacedDocumentIds: string[];
 }
 
-/** A NIL cluster has merged with another, or has got a KB id. */
+/**
+ * A cluster has merged with another, or its link has changed. An old NIL id still resolves, and
+ * so does a KB id that the KB itself has replaced.
+ */
 export interface IdChange {
   oldId: string;
   newId: string;
+}
+
+/** Some of a cluster's stored mentions are now another's. */
+export interface Move {
+  fromId: string;
+  toId: string;
+  mentionCount: number;
+}
+
+/** What a call has done to stored clusters. */
+export interface Changes {
+  idChanges: IdChange[];
+  moves: Move[];
 }
 
 export interface ClusterSummary {
@@ -606,6 +706,9 @@ export interface ListCollectionsResponse {
 export interface Collection {
   name: string;
   documentCount: number;
+  keepsText: boolean;
+  /** Why it cannot be read, if it cannot. Only its name is then known. */
+  error: string;
 }
 
 export interface DeleteCollectionRequest {
@@ -621,6 +724,8 @@ export interface DeleteDocumentsRequest {
 }
 
 export interface DeleteDocumentsResponse {
+  /** The remaining members vote again on their clusters' links. */
+  changes?: Changes | undefined;
 }
 
 export interface ListClustersRequest {
@@ -629,8 +734,22 @@ export interface ListClustersRequest {
   pageSize: number;
   pageToken: string;
   nilOnly: boolean;
-  /** If set, only the clusters that a document calls so. Case, accents and script do not matter. */
+  /**
+   * If set, only the clusters that have this name, or all its words, among the KB's names for
+   * them or their members'. Case, accents and script do not matter.
+   */
   name: string;
+  order: ClusterOrder;
+  /** If set, only the clusters of this type. */
+  type: EntityType;
+  /**
+   * The first and the last day, as YYYY-MM-DD. With either, only documents that are dated within
+   * them count, also in `mention_count` and `document_count`.
+   */
+  since: string;
+  until: string;
+  /** Also list the unlinked nominals, such as "the company", each of which is a cluster alone. */
+  includeNominals: boolean;
 }
 
 export interface ListClustersResponse {
@@ -646,6 +765,11 @@ export interface GetClusterRequest {
   /** How many documents' members to give: 100 if unset, and at most 1,000. */
   pageSize: number;
   pageToken: string;
+  /** Documents come by date, and then in the order stored. Those with no date count as the oldest. */
+  newestFirst: boolean;
+  /** As in `ListClustersRequest`. */
+  since: string;
+  until: string;
 }
 
 export interface GetClusterResponse {
@@ -654,6 +778,165 @@ export interface GetClusterResponse {
     | undefined;
   /** Empty on the last page. */
   nextPageToken: string;
+  /** The documents of these members, without their text. */
+  documents: Document[];
+}
+
+export interface ListRelatedClustersRequest {
+  collection: string;
+  clusterId: string;
+  /** 20 if unset, and at most 1,000. */
+  limit: number;
+  /** As in `ListClustersRequest`. */
+  type: EntityType;
+  since: string;
+  until: string;
+}
+
+export interface ListRelatedClustersResponse {
+  related: RelatedCluster[];
+  /** How many of the cluster's documents were read: all, or its newest 2,000. */
+  documentCount: number;
+}
+
+export interface RelatedCluster {
+  cluster?: EntityCluster | undefined;
+  sharedDocumentCount: number;
+}
+
+export interface GetTimelineRequest {
+  collection: string;
+  clusterId: string;
+  /** As in `ListClustersRequest`. */
+  since: string;
+  until: string;
+}
+
+export interface GetTimelineResponse {
+  /** The days that have a mention, in order. */
+  days: Day[];
+}
+
+export interface Day {
+  /** YYYY-MM-DD. The documents with no date come first, under an empty one. */
+  date: string;
+  mentionCount: number;
+  documentCount: number;
+}
+
+export interface ListDocumentsRequest {
+  collection: string;
+  /** 100 if unset, and at most 1,000. */
+  pageSize: number;
+  pageToken: string;
+  /** Only those with a mention whose cluster a correction has decided. */
+  correctedOnly: boolean;
+}
+
+export interface ListDocumentsResponse {
+  documents: Document[];
+  /** Empty on the last page. */
+  nextPageToken: string;
+}
+
+export interface GetDocumentRequest {
+  collection: string;
+  documentId: string;
+}
+
+export interface GetDocumentResponse {
+  /** Its text is empty unless the collection keeps text. */
+  document?:
+    | Document
+    | undefined;
+  /** Each with its members in this document. The most mentioned here come first. */
+  clusters: EntityCluster[];
+}
+
+export interface CorrectRequest {
+  collection: string;
+  /** The server fills in `id`, `time` and `result_id`. */
+  correction?: Correction | undefined;
+}
+
+export interface CorrectResponse {
+  correction?:
+    | Correction
+    | undefined;
+  /** The linked, merged or split-off cluster, without its members. */
+  cluster?: EntityCluster | undefined;
+  changes?: Changes | undefined;
+}
+
+export interface Correction {
+  id: number;
+  /** When it was made, in ISO 8601. */
+  time: string;
+  clusterId: string;
+  link?: Correction_Link | undefined;
+  merge?: Correction_Merge | undefined;
+  split?:
+    | Correction_Split
+    | undefined;
+  /** The id that the linked, merged or split-off cluster got. */
+  resultId: string;
+}
+
+export interface Correction_Link {
+  /** An entity of the KB, or "NIL". */
+  kbId: string;
+}
+
+export interface Correction_Merge {
+  /** The merged cluster has the first KB id among `cluster_id` and these, or else `cluster_id`. */
+  clusterIds: string[];
+}
+
+export interface Correction_Split {
+  /** The cluster's mentions in these documents become a new NIL cluster. */
+  documentIds: string[];
+}
+
+export interface ListCorrectionsRequest {
+  collection: string;
+  /** 100 if unset, and at most 1,000. */
+  pageSize: number;
+  pageToken: string;
+}
+
+export interface ListCorrectionsResponse {
+  corrections: Correction[];
+  /** Empty on the last page. */
+  nextPageToken: string;
+}
+
+export interface UndoCorrectionRequest {
+  collection: string;
+  correctionId: number;
+}
+
+export interface UndoCorrectionResponse {
+  changes?: Changes | undefined;
+}
+
+export interface RelinkRequest {
+  collection: string;
+  /** How many documents: 100 if unset, and at most 1,000. A page is stored wholly or not at all. */
+  pageSize: number;
+  pageToken: string;
+  options?: LinkOptions | undefined;
+  mode: ClusterMode;
+}
+
+export interface RelinkResponse {
+  documentCount: number;
+  changes?:
+    | Changes
+    | undefined;
+  /** Empty on the last page. */
+  nextPageToken: string;
+  /** The documents that could not be linked. They keep their links. */
+  failures: DocumentStatus[];
 }
 
 export interface GetInfoRequest {
@@ -675,6 +958,20 @@ export interface Document {
   languageCode: string;
   /** The unit of every offset into this text, in the request and in the reply. */
   offsetUnit: OffsetUnit;
+  /**
+   * A collection stores and returns the next three. Nothing else reads them.
+   * In ISO 8601: "2026-03-14", or with a time, as in "2026-03-14T09:30:00Z".
+   */
+  date: string;
+  /** At most 10,000 characters, together with `source`. */
+  metadata: { [key: string]: string };
+  /** Where it came from, such as a file's path. */
+  source: string;
+}
+
+export interface Document_MetadataEntry {
+  key: string;
+  value: string;
 }
 
 export interface LinkOptions {
@@ -785,6 +1082,10 @@ export interface EntityCluster {
   otherNames: string[];
   /** All of its mentions, stored ones included. */
   mentionCount: number;
+  documentCount: number;
+  /** The days of its first and last documents in a collection. Empty if none has a date. */
+  firstDate: string;
+  lastDate: string;
 }
 
 export interface EntityCluster_NamesEntry {
@@ -797,7 +1098,21 @@ export interface Member {
   /** Its place among the mentions that `Link` gives for the document. */
   mentionIndex: number;
   /** With the linker's own answer, and without votes. */
-  mention?: Mention | undefined;
+  mention?:
+    | Mention
+    | undefined;
+  /** From `GetCluster` and `GetDocument`, if the collection keeps text. */
+  sentence?:
+    | Sentence
+    | undefined;
+  /** Whether a correction has decided its cluster. From the same two. */
+  corrected: boolean;
+}
+
+/** The rest of a mention's sentence. */
+export interface Sentence {
+  before: string;
+  after: string;
 }
 
 export interface DocumentError {
@@ -1392,7 +1707,7 @@ export const ClusterRequest_Finish: MessageFns<ClusterRequest_Finish> = {
 };
 
 function createBaseClusterRequest_Start(): ClusterRequest_Start {
-  return { collection: "", mode: ClusterMode.CLUSTER_MODE_UNSPECIFIED };
+  return { collection: "", mode: ClusterMode.CLUSTER_MODE_UNSPECIFIED, keepText: false, protectOtherSources: false };
 }
 
 export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
@@ -1402,6 +1717,12 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
     }
     if (message.mode !== ClusterMode.CLUSTER_MODE_UNSPECIFIED) {
       writer.uint32(16).int32(clusterModeToNumber(message.mode));
+    }
+    if (message.keepText !== false) {
+      writer.uint32(24).bool(message.keepText);
+    }
+    if (message.protectOtherSources !== false) {
+      writer.uint32(32).bool(message.protectOtherSources);
     }
     return writer;
   },
@@ -1435,6 +1756,22 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
             message.mode = clusterModeFromJSON(reader.int32());
             continue;
           }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.keepText = reader.bool();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.protectOtherSources = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1451,6 +1788,16 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
     return {
       collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
       mode: isSet(object.mode) ? clusterModeFromJSON(object.mode) : ClusterMode.CLUSTER_MODE_UNSPECIFIED,
+      keepText: isSet(object.keepText)
+        ? globalThis.Boolean(object.keepText)
+        : isSet(object.keep_text)
+        ? globalThis.Boolean(object.keep_text)
+        : false,
+      protectOtherSources: isSet(object.protectOtherSources)
+        ? globalThis.Boolean(object.protectOtherSources)
+        : isSet(object.protect_other_sources)
+        ? globalThis.Boolean(object.protect_other_sources)
+        : false,
     };
   },
 
@@ -1462,6 +1809,12 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
     if (message.mode !== ClusterMode.CLUSTER_MODE_UNSPECIFIED) {
       obj.mode = clusterModeToJSON(message.mode);
     }
+    if (message.keepText !== false) {
+      obj.keepText = message.keepText;
+    }
+    if (message.protectOtherSources !== false) {
+      obj.protectOtherSources = message.protectOtherSources;
+    }
     return obj;
   },
 
@@ -1472,6 +1825,8 @@ export const ClusterRequest_Start: MessageFns<ClusterRequest_Start> = {
     const message = createBaseClusterRequest_Start();
     message.collection = object.collection ?? "";
     message.mode = object.mode ?? ClusterMode.CLUSTER_MODE_UNSPECIFIED;
+    message.keepText = object.keepText ?? false;
+    message.protectOtherSources = object.protectOtherSources ?? false;
     return message;
   },
 };
@@ -1782,7 +2137,7 @@ export const DocumentStatus: MessageFns<DocumentStatus> = {
 };
 
 function createBaseClusterChunk(): ClusterChunk {
-  return { clusters: [], idChanges: [] };
+  return { clusters: [], idChanges: [], moves: [], replacedDocumentIds: [] };
 }
 
 export const ClusterChunk: MessageFns<ClusterChunk> = {
@@ -1792,6 +2147,12 @@ export const ClusterChunk: MessageFns<ClusterChunk> = {
     }
     for (const v of message.idChanges) {
       IdChange.encode(v!, writer.uint32(18).fork()).join();
+    }
+    for (const v of message.moves) {
+      Move.encode(v!, writer.uint32(26).fork()).join();
+    }
+    for (const v of message.replacedDocumentIds) {
+      writer.uint32(34).string(v!);
     }
     return writer;
   },
@@ -1825,6 +2186,22 @@ export const ClusterChunk: MessageFns<ClusterChunk> = {
             message.idChanges.push(IdChange.decode(reader, reader.uint32()));
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.moves.push(Move.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.replacedDocumentIds.push(reader.string());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1847,6 +2224,12 @@ export const ClusterChunk: MessageFns<ClusterChunk> = {
         : globalThis.Array.isArray(object?.id_changes)
         ? object.id_changes.map((e: any) => IdChange.fromJSON(e))
         : [],
+      moves: globalThis.Array.isArray(object?.moves) ? object.moves.map((e: any) => Move.fromJSON(e)) : [],
+      replacedDocumentIds: globalThis.Array.isArray(object?.replacedDocumentIds)
+        ? object.replacedDocumentIds.map((e: any) => globalThis.String(e))
+        : globalThis.Array.isArray(object?.replaced_document_ids)
+        ? object.replaced_document_ids.map((e: any) => globalThis.String(e))
+        : [],
     };
   },
 
@@ -1858,6 +2241,12 @@ export const ClusterChunk: MessageFns<ClusterChunk> = {
     if (message.idChanges?.length) {
       obj.idChanges = message.idChanges.map((e) => IdChange.toJSON(e));
     }
+    if (message.moves?.length) {
+      obj.moves = message.moves.map((e) => Move.toJSON(e));
+    }
+    if (message.replacedDocumentIds?.length) {
+      obj.replacedDocumentIds = message.replacedDocumentIds;
+    }
     return obj;
   },
 
@@ -1868,6 +2257,8 @@ export const ClusterChunk: MessageFns<ClusterChunk> = {
     const message = createBaseClusterChunk();
     message.clusters = object.clusters?.map((e) => EntityCluster.fromPartial(e)) || [];
     message.idChanges = object.idChanges?.map((e) => IdChange.fromPartial(e)) || [];
+    message.moves = object.moves?.map((e) => Move.fromPartial(e)) || [];
+    message.replacedDocumentIds = object.replacedDocumentIds?.map((e) => e) || [];
     return message;
   },
 };
@@ -1961,6 +2352,208 @@ export const IdChange: MessageFns<IdChange> = {
     const message = createBaseIdChange();
     message.oldId = object.oldId ?? "";
     message.newId = object.newId ?? "";
+    return message;
+  },
+};
+
+function createBaseMove(): Move {
+  return { fromId: "", toId: "", mentionCount: 0 };
+}
+
+export const Move: MessageFns<Move> = {
+  encode(message: Move, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.fromId !== "") {
+      writer.uint32(10).string(message.fromId);
+    }
+    if (message.toId !== "") {
+      writer.uint32(18).string(message.toId);
+    }
+    if (message.mentionCount !== 0) {
+      writer.uint32(24).int64(message.mentionCount);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Move {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseMove();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.fromId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.toId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.mentionCount = longToNumber(reader.int64());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Move {
+    return {
+      fromId: isSet(object.fromId)
+        ? globalThis.String(object.fromId)
+        : isSet(object.from_id)
+        ? globalThis.String(object.from_id)
+        : "",
+      toId: isSet(object.toId)
+        ? globalThis.String(object.toId)
+        : isSet(object.to_id)
+        ? globalThis.String(object.to_id)
+        : "",
+      mentionCount: isSet(object.mentionCount)
+        ? globalThis.Number(object.mentionCount)
+        : isSet(object.mention_count)
+        ? globalThis.Number(object.mention_count)
+        : 0,
+    };
+  },
+
+  toJSON(message: Move): unknown {
+    const obj: any = {};
+    if (message.fromId !== "") {
+      obj.fromId = message.fromId;
+    }
+    if (message.toId !== "") {
+      obj.toId = message.toId;
+    }
+    if (message.mentionCount !== 0) {
+      obj.mentionCount = Math.round(message.mentionCount);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Move>, I>>(base?: I): Move {
+    return Move.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Move>, I>>(object: I): Move {
+    const message = createBaseMove();
+    message.fromId = object.fromId ?? "";
+    message.toId = object.toId ?? "";
+    message.mentionCount = object.mentionCount ?? 0;
+    return message;
+  },
+};
+
+function createBaseChanges(): Changes {
+  return { idChanges: [], moves: [] };
+}
+
+export const Changes: MessageFns<Changes> = {
+  encode(message: Changes, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.idChanges) {
+      IdChange.encode(v!, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.moves) {
+      Move.encode(v!, writer.uint32(18).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Changes {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseChanges();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.idChanges.push(IdChange.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.moves.push(Move.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Changes {
+    return {
+      idChanges: globalThis.Array.isArray(object?.idChanges)
+        ? object.idChanges.map((e: any) => IdChange.fromJSON(e))
+        : globalThis.Array.isArray(object?.id_changes)
+        ? object.id_changes.map((e: any) => IdChange.fromJSON(e))
+        : [],
+      moves: globalThis.Array.isArray(object?.moves) ? object.moves.map((e: any) => Move.fromJSON(e)) : [],
+    };
+  },
+
+  toJSON(message: Changes): unknown {
+    const obj: any = {};
+    if (message.idChanges?.length) {
+      obj.idChanges = message.idChanges.map((e) => IdChange.toJSON(e));
+    }
+    if (message.moves?.length) {
+      obj.moves = message.moves.map((e) => Move.toJSON(e));
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Changes>, I>>(base?: I): Changes {
+    return Changes.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Changes>, I>>(object: I): Changes {
+    const message = createBaseChanges();
+    message.idChanges = object.idChanges?.map((e) => IdChange.fromPartial(e)) || [];
+    message.moves = object.moves?.map((e) => Move.fromPartial(e)) || [];
     return message;
   },
 };
@@ -2242,7 +2835,7 @@ export const ListCollectionsResponse: MessageFns<ListCollectionsResponse> = {
 };
 
 function createBaseCollection(): Collection {
-  return { name: "", documentCount: 0 };
+  return { name: "", documentCount: 0, keepsText: false, error: "" };
 }
 
 export const Collection: MessageFns<Collection> = {
@@ -2252,6 +2845,12 @@ export const Collection: MessageFns<Collection> = {
     }
     if (message.documentCount !== 0) {
       writer.uint32(16).int64(message.documentCount);
+    }
+    if (message.keepsText !== false) {
+      writer.uint32(24).bool(message.keepsText);
+    }
+    if (message.error !== "") {
+      writer.uint32(34).string(message.error);
     }
     return writer;
   },
@@ -2285,6 +2884,22 @@ export const Collection: MessageFns<Collection> = {
             message.documentCount = longToNumber(reader.int64());
             continue;
           }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.keepsText = reader.bool();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.error = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -2305,6 +2920,12 @@ export const Collection: MessageFns<Collection> = {
         : isSet(object.document_count)
         ? globalThis.Number(object.document_count)
         : 0,
+      keepsText: isSet(object.keepsText)
+        ? globalThis.Boolean(object.keepsText)
+        : isSet(object.keeps_text)
+        ? globalThis.Boolean(object.keeps_text)
+        : false,
+      error: isSet(object.error) ? globalThis.String(object.error) : "",
     };
   },
 
@@ -2316,6 +2937,12 @@ export const Collection: MessageFns<Collection> = {
     if (message.documentCount !== 0) {
       obj.documentCount = Math.round(message.documentCount);
     }
+    if (message.keepsText !== false) {
+      obj.keepsText = message.keepsText;
+    }
+    if (message.error !== "") {
+      obj.error = message.error;
+    }
     return obj;
   },
 
@@ -2326,6 +2953,8 @@ export const Collection: MessageFns<Collection> = {
     const message = createBaseCollection();
     message.name = object.name ?? "";
     message.documentCount = object.documentCount ?? 0;
+    message.keepsText = object.keepsText ?? false;
+    message.error = object.error ?? "";
     return message;
   },
 };
@@ -2539,11 +3168,14 @@ export const DeleteDocumentsRequest: MessageFns<DeleteDocumentsRequest> = {
 };
 
 function createBaseDeleteDocumentsResponse(): DeleteDocumentsResponse {
-  return {};
+  return { changes: undefined };
 }
 
 export const DeleteDocumentsResponse: MessageFns<DeleteDocumentsResponse> = {
-  encode(_: DeleteDocumentsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+  encode(message: DeleteDocumentsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.changes !== undefined) {
+      Changes.encode(message.changes, writer.uint32(10).fork()).join();
+    }
     return writer;
   },
 
@@ -2560,6 +3192,14 @@ export const DeleteDocumentsResponse: MessageFns<DeleteDocumentsResponse> = {
       while (reader.pos < end) {
         const tag = reader.uint32();
         switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.changes = Changes.decode(reader, reader.uint32());
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -2572,26 +3212,43 @@ export const DeleteDocumentsResponse: MessageFns<DeleteDocumentsResponse> = {
     }
   },
 
-  fromJSON(_: any): DeleteDocumentsResponse {
-    return {};
+  fromJSON(object: any): DeleteDocumentsResponse {
+    return { changes: isSet(object.changes) ? Changes.fromJSON(object.changes) : undefined };
   },
 
-  toJSON(_: DeleteDocumentsResponse): unknown {
+  toJSON(message: DeleteDocumentsResponse): unknown {
     const obj: any = {};
+    if (message.changes !== undefined) {
+      obj.changes = Changes.toJSON(message.changes);
+    }
     return obj;
   },
 
   create<I extends Exact<DeepPartial<DeleteDocumentsResponse>, I>>(base?: I): DeleteDocumentsResponse {
     return DeleteDocumentsResponse.fromPartial(base ?? ({} as any));
   },
-  fromPartial<I extends Exact<DeepPartial<DeleteDocumentsResponse>, I>>(_: I): DeleteDocumentsResponse {
+  fromPartial<I extends Exact<DeepPartial<DeleteDocumentsResponse>, I>>(object: I): DeleteDocumentsResponse {
     const message = createBaseDeleteDocumentsResponse();
+    message.changes = (object.changes !== undefined && object.changes !== null)
+      ? Changes.fromPartial(object.changes)
+      : undefined;
     return message;
   },
 };
 
 function createBaseListClustersRequest(): ListClustersRequest {
-  return { collection: "", pageSize: 0, pageToken: "", nilOnly: false, name: "" };
+  return {
+    collection: "",
+    pageSize: 0,
+    pageToken: "",
+    nilOnly: false,
+    name: "",
+    order: ClusterOrder.CLUSTER_ORDER_UNSPECIFIED,
+    type: EntityType.ENTITY_TYPE_UNSPECIFIED,
+    since: "",
+    until: "",
+    includeNominals: false,
+  };
 }
 
 export const ListClustersRequest: MessageFns<ListClustersRequest> = {
@@ -2610,6 +3267,21 @@ export const ListClustersRequest: MessageFns<ListClustersRequest> = {
     }
     if (message.name !== "") {
       writer.uint32(42).string(message.name);
+    }
+    if (message.order !== ClusterOrder.CLUSTER_ORDER_UNSPECIFIED) {
+      writer.uint32(48).int32(clusterOrderToNumber(message.order));
+    }
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
+      writer.uint32(56).int32(entityTypeToNumber(message.type));
+    }
+    if (message.since !== "") {
+      writer.uint32(66).string(message.since);
+    }
+    if (message.until !== "") {
+      writer.uint32(74).string(message.until);
+    }
+    if (message.includeNominals !== false) {
+      writer.uint32(80).bool(message.includeNominals);
     }
     return writer;
   },
@@ -2667,6 +3339,46 @@ export const ListClustersRequest: MessageFns<ListClustersRequest> = {
             message.name = reader.string();
             continue;
           }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.order = clusterOrderFromJSON(reader.int32());
+            continue;
+          }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.type = entityTypeFromJSON(reader.int32());
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.since = reader.string();
+            continue;
+          }
+          case 9: {
+            if (tag !== 74) {
+              break;
+            }
+
+            message.until = reader.string();
+            continue;
+          }
+          case 10: {
+            if (tag !== 80) {
+              break;
+            }
+
+            message.includeNominals = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -2698,6 +3410,15 @@ export const ListClustersRequest: MessageFns<ListClustersRequest> = {
         ? globalThis.Boolean(object.nil_only)
         : false,
       name: isSet(object.name) ? globalThis.String(object.name) : "",
+      order: isSet(object.order) ? clusterOrderFromJSON(object.order) : ClusterOrder.CLUSTER_ORDER_UNSPECIFIED,
+      type: isSet(object.type) ? entityTypeFromJSON(object.type) : EntityType.ENTITY_TYPE_UNSPECIFIED,
+      since: isSet(object.since) ? globalThis.String(object.since) : "",
+      until: isSet(object.until) ? globalThis.String(object.until) : "",
+      includeNominals: isSet(object.includeNominals)
+        ? globalThis.Boolean(object.includeNominals)
+        : isSet(object.include_nominals)
+        ? globalThis.Boolean(object.include_nominals)
+        : false,
     };
   },
 
@@ -2718,6 +3439,21 @@ export const ListClustersRequest: MessageFns<ListClustersRequest> = {
     if (message.name !== "") {
       obj.name = message.name;
     }
+    if (message.order !== ClusterOrder.CLUSTER_ORDER_UNSPECIFIED) {
+      obj.order = clusterOrderToJSON(message.order);
+    }
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
+      obj.type = entityTypeToJSON(message.type);
+    }
+    if (message.since !== "") {
+      obj.since = message.since;
+    }
+    if (message.until !== "") {
+      obj.until = message.until;
+    }
+    if (message.includeNominals !== false) {
+      obj.includeNominals = message.includeNominals;
+    }
     return obj;
   },
 
@@ -2731,6 +3467,11 @@ export const ListClustersRequest: MessageFns<ListClustersRequest> = {
     message.pageToken = object.pageToken ?? "";
     message.nilOnly = object.nilOnly ?? false;
     message.name = object.name ?? "";
+    message.order = object.order ?? ClusterOrder.CLUSTER_ORDER_UNSPECIFIED;
+    message.type = object.type ?? EntityType.ENTITY_TYPE_UNSPECIFIED;
+    message.since = object.since ?? "";
+    message.until = object.until ?? "";
+    message.includeNominals = object.includeNominals ?? false;
     return message;
   },
 };
@@ -2827,7 +3568,7 @@ export const ListClustersResponse: MessageFns<ListClustersResponse> = {
 };
 
 function createBaseGetClusterRequest(): GetClusterRequest {
-  return { collection: "", clusterId: "", pageSize: 0, pageToken: "" };
+  return { collection: "", clusterId: "", pageSize: 0, pageToken: "", newestFirst: false, since: "", until: "" };
 }
 
 export const GetClusterRequest: MessageFns<GetClusterRequest> = {
@@ -2843,6 +3584,15 @@ export const GetClusterRequest: MessageFns<GetClusterRequest> = {
     }
     if (message.pageToken !== "") {
       writer.uint32(34).string(message.pageToken);
+    }
+    if (message.newestFirst !== false) {
+      writer.uint32(40).bool(message.newestFirst);
+    }
+    if (message.since !== "") {
+      writer.uint32(50).string(message.since);
+    }
+    if (message.until !== "") {
+      writer.uint32(58).string(message.until);
     }
     return writer;
   },
@@ -2892,6 +3642,30 @@ export const GetClusterRequest: MessageFns<GetClusterRequest> = {
             message.pageToken = reader.string();
             continue;
           }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.newestFirst = reader.bool();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.since = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.until = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -2922,6 +3696,13 @@ export const GetClusterRequest: MessageFns<GetClusterRequest> = {
         : isSet(object.page_token)
         ? globalThis.String(object.page_token)
         : "",
+      newestFirst: isSet(object.newestFirst)
+        ? globalThis.Boolean(object.newestFirst)
+        : isSet(object.newest_first)
+        ? globalThis.Boolean(object.newest_first)
+        : false,
+      since: isSet(object.since) ? globalThis.String(object.since) : "",
+      until: isSet(object.until) ? globalThis.String(object.until) : "",
     };
   },
 
@@ -2939,6 +3720,15 @@ export const GetClusterRequest: MessageFns<GetClusterRequest> = {
     if (message.pageToken !== "") {
       obj.pageToken = message.pageToken;
     }
+    if (message.newestFirst !== false) {
+      obj.newestFirst = message.newestFirst;
+    }
+    if (message.since !== "") {
+      obj.since = message.since;
+    }
+    if (message.until !== "") {
+      obj.until = message.until;
+    }
     return obj;
   },
 
@@ -2951,12 +3741,15 @@ export const GetClusterRequest: MessageFns<GetClusterRequest> = {
     message.clusterId = object.clusterId ?? "";
     message.pageSize = object.pageSize ?? 0;
     message.pageToken = object.pageToken ?? "";
+    message.newestFirst = object.newestFirst ?? false;
+    message.since = object.since ?? "";
+    message.until = object.until ?? "";
     return message;
   },
 };
 
 function createBaseGetClusterResponse(): GetClusterResponse {
-  return { cluster: undefined, nextPageToken: "" };
+  return { cluster: undefined, nextPageToken: "", documents: [] };
 }
 
 export const GetClusterResponse: MessageFns<GetClusterResponse> = {
@@ -2966,6 +3759,9 @@ export const GetClusterResponse: MessageFns<GetClusterResponse> = {
     }
     if (message.nextPageToken !== "") {
       writer.uint32(18).string(message.nextPageToken);
+    }
+    for (const v of message.documents) {
+      Document.encode(v!, writer.uint32(26).fork()).join();
     }
     return writer;
   },
@@ -2999,6 +3795,14 @@ export const GetClusterResponse: MessageFns<GetClusterResponse> = {
             message.nextPageToken = reader.string();
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.documents.push(Document.decode(reader, reader.uint32()));
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -3019,6 +3823,9 @@ export const GetClusterResponse: MessageFns<GetClusterResponse> = {
         : isSet(object.next_page_token)
         ? globalThis.String(object.next_page_token)
         : "",
+      documents: globalThis.Array.isArray(object?.documents)
+        ? object.documents.map((e: any) => Document.fromJSON(e))
+        : [],
     };
   },
 
@@ -3029,6 +3836,9 @@ export const GetClusterResponse: MessageFns<GetClusterResponse> = {
     }
     if (message.nextPageToken !== "") {
       obj.nextPageToken = message.nextPageToken;
+    }
+    if (message.documents?.length) {
+      obj.documents = message.documents.map((e) => Document.toJSON(e));
     }
     return obj;
   },
@@ -3042,6 +3852,2259 @@ export const GetClusterResponse: MessageFns<GetClusterResponse> = {
       ? EntityCluster.fromPartial(object.cluster)
       : undefined;
     message.nextPageToken = object.nextPageToken ?? "";
+    message.documents = object.documents?.map((e) => Document.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBaseListRelatedClustersRequest(): ListRelatedClustersRequest {
+  return { collection: "", clusterId: "", limit: 0, type: EntityType.ENTITY_TYPE_UNSPECIFIED, since: "", until: "" };
+}
+
+export const ListRelatedClustersRequest: MessageFns<ListRelatedClustersRequest> = {
+  encode(message: ListRelatedClustersRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.collection !== "") {
+      writer.uint32(10).string(message.collection);
+    }
+    if (message.clusterId !== "") {
+      writer.uint32(18).string(message.clusterId);
+    }
+    if (message.limit !== 0) {
+      writer.uint32(24).int32(message.limit);
+    }
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
+      writer.uint32(32).int32(entityTypeToNumber(message.type));
+    }
+    if (message.since !== "") {
+      writer.uint32(42).string(message.since);
+    }
+    if (message.until !== "") {
+      writer.uint32(50).string(message.until);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListRelatedClustersRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListRelatedClustersRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.collection = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.clusterId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.limit = reader.int32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.type = entityTypeFromJSON(reader.int32());
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.since = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.until = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListRelatedClustersRequest {
+    return {
+      collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
+      clusterId: isSet(object.clusterId)
+        ? globalThis.String(object.clusterId)
+        : isSet(object.cluster_id)
+        ? globalThis.String(object.cluster_id)
+        : "",
+      limit: isSet(object.limit) ? globalThis.Number(object.limit) : 0,
+      type: isSet(object.type) ? entityTypeFromJSON(object.type) : EntityType.ENTITY_TYPE_UNSPECIFIED,
+      since: isSet(object.since) ? globalThis.String(object.since) : "",
+      until: isSet(object.until) ? globalThis.String(object.until) : "",
+    };
+  },
+
+  toJSON(message: ListRelatedClustersRequest): unknown {
+    const obj: any = {};
+    if (message.collection !== "") {
+      obj.collection = message.collection;
+    }
+    if (message.clusterId !== "") {
+      obj.clusterId = message.clusterId;
+    }
+    if (message.limit !== 0) {
+      obj.limit = Math.round(message.limit);
+    }
+    if (message.type !== EntityType.ENTITY_TYPE_UNSPECIFIED) {
+      obj.type = entityTypeToJSON(message.type);
+    }
+    if (message.since !== "") {
+      obj.since = message.since;
+    }
+    if (message.until !== "") {
+      obj.until = message.until;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<ListRelatedClustersRequest>, I>>(base?: I): ListRelatedClustersRequest {
+    return ListRelatedClustersRequest.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<ListRelatedClustersRequest>, I>>(object: I): ListRelatedClustersRequest {
+    const message = createBaseListRelatedClustersRequest();
+    message.collection = object.collection ?? "";
+    message.clusterId = object.clusterId ?? "";
+    message.limit = object.limit ?? 0;
+    message.type = object.type ?? EntityType.ENTITY_TYPE_UNSPECIFIED;
+    message.since = object.since ?? "";
+    message.until = object.until ?? "";
+    return message;
+  },
+};
+
+function createBaseListRelatedClustersResponse(): ListRelatedClustersResponse {
+  return { related: [], documentCount: 0 };
+}
+
+export const ListRelatedClustersResponse: MessageFns<ListRelatedClustersResponse> = {
+  encode(message: ListRelatedClustersResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.related) {
+      RelatedCluster.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.documentCount !== 0) {
+      writer.uint32(16).int64(message.documentCount);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListRelatedClustersResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListRelatedClustersResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.related.push(RelatedCluster.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.documentCount = longToNumber(reader.int64());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListRelatedClustersResponse {
+    return {
+      related: globalThis.Array.isArray(object?.related)
+        ? object.related.map((e: any) => RelatedCluster.fromJSON(e))
+        : [],
+      documentCount: isSet(object.documentCount)
+        ? globalThis.Number(object.documentCount)
+        : isSet(object.document_count)
+        ? globalThis.Number(object.document_count)
+        : 0,
+    };
+  },
+
+  toJSON(message: ListRelatedClustersResponse): unknown {
+    const obj: any = {};
+    if (message.related?.length) {
+      obj.related = message.related.map((e) => RelatedCluster.toJSON(e));
+    }
+    if (message.documentCount !== 0) {
+      obj.documentCount = Math.round(message.documentCount);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<ListRelatedClustersResponse>, I>>(base?: I): ListRelatedClustersResponse {
+    return ListRelatedClustersResponse.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<ListRelatedClustersResponse>, I>>(object: I): ListRelatedClustersResponse {
+    const message = createBaseListRelatedClustersResponse();
+    message.related = object.related?.map((e) => RelatedCluster.fromPartial(e)) || [];
+    message.documentCount = object.documentCount ?? 0;
+    return message;
+  },
+};
+
+function createBaseRelatedCluster(): RelatedCluster {
+  return { cluster: undefined, sharedDocumentCount: 0 };
+}
+
+export const RelatedCluster: MessageFns<RelatedCluster> = {
+  encode(message: RelatedCluster, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.cluster !== undefined) {
+      EntityCluster.encode(message.cluster, writer.uint32(10).fork()).join();
+    }
+    if (message.sharedDocumentCount !== 0) {
+      writer.uint32(16).int64(message.sharedDocumentCount);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RelatedCluster {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRelatedCluster();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.cluster = EntityCluster.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.sharedDocumentCount = longToNumber(reader.int64());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): RelatedCluster {
+    return {
+      cluster: isSet(object.cluster) ? EntityCluster.fromJSON(object.cluster) : undefined,
+      sharedDocumentCount: isSet(object.sharedDocumentCount)
+        ? globalThis.Number(object.sharedDocumentCount)
+        : isSet(object.shared_document_count)
+        ? globalThis.Number(object.shared_document_count)
+        : 0,
+    };
+  },
+
+  toJSON(message: RelatedCluster): unknown {
+    const obj: any = {};
+    if (message.cluster !== undefined) {
+      obj.cluster = EntityCluster.toJSON(message.cluster);
+    }
+    if (message.sharedDocumentCount !== 0) {
+      obj.sharedDocumentCount = Math.round(message.sharedDocumentCount);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<RelatedCluster>, I>>(base?: I): RelatedCluster {
+    return RelatedCluster.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<RelatedCluster>, I>>(object: I): RelatedCluster {
+    const message = createBaseRelatedCluster();
+    message.cluster = (object.cluster !== undefined && object.cluster !== null)
+      ? EntityCluster.fromPartial(object.cluster)
+      : undefined;
+    message.sharedDocumentCount = object.sharedDocumentCount ?? 0;
+    return message;
+  },
+};
+
+function createBaseGetTimelineRequest(): GetTimelineRequest {
+  return { collection: "", clusterId: "", since: "", until: "" };
+}
+
+export const GetTimelineRequest: MessageFns<GetTimelineRequest> = {
+  encode(message: GetTimelineRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.collection !== "") {
+      writer.uint32(10).string(message.collection);
+    }
+    if (message.clusterId !== "") {
+      writer.uint32(18).string(message.clusterId);
+    }
+    if (message.since !== "") {
+      writer.uint32(26).string(message.since);
+    }
+    if (message.until !== "") {
+      writer.uint32(34).string(message.until);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetTimelineRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetTimelineRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.collection = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.clusterId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.since = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.until = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): GetTimelineRequest {
+    return {
+      collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
+      clusterId: isSet(object.clusterId)
+        ? globalThis.String(object.clusterId)
+        : isSet(object.cluster_id)
+        ? globalThis.String(object.cluster_id)
+        : "",
+      since: isSet(object.since) ? globalThis.String(object.since) : "",
+      until: isSet(object.until) ? globalThis.String(object.until) : "",
+    };
+  },
+
+  toJSON(message: GetTimelineRequest): unknown {
+    const obj: any = {};
+    if (message.collection !== "") {
+      obj.collection = message.collection;
+    }
+    if (message.clusterId !== "") {
+      obj.clusterId = message.clusterId;
+    }
+    if (message.since !== "") {
+      obj.since = message.since;
+    }
+    if (message.until !== "") {
+      obj.until = message.until;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<GetTimelineRequest>, I>>(base?: I): GetTimelineRequest {
+    return GetTimelineRequest.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<GetTimelineRequest>, I>>(object: I): GetTimelineRequest {
+    const message = createBaseGetTimelineRequest();
+    message.collection = object.collection ?? "";
+    message.clusterId = object.clusterId ?? "";
+    message.since = object.since ?? "";
+    message.until = object.until ?? "";
+    return message;
+  },
+};
+
+function createBaseGetTimelineResponse(): GetTimelineResponse {
+  return { days: [] };
+}
+
+export const GetTimelineResponse: MessageFns<GetTimelineResponse> = {
+  encode(message: GetTimelineResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.days) {
+      Day.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetTimelineResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetTimelineResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.days.push(Day.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): GetTimelineResponse {
+    return { days: globalThis.Array.isArray(object?.days) ? object.days.map((e: any) => Day.fromJSON(e)) : [] };
+  },
+
+  toJSON(message: GetTimelineResponse): unknown {
+    const obj: any = {};
+    if (message.days?.length) {
+      obj.days = message.days.map((e) => Day.toJSON(e));
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<GetTimelineResponse>, I>>(base?: I): GetTimelineResponse {
+    return GetTimelineResponse.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<GetTimelineResponse>, I>>(object: I): GetTimelineResponse {
+    const message = createBaseGetTimelineResponse();
+    message.days = object.days?.map((e) => Day.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBaseDay(): Day {
+  return { date: "", mentionCount: 0, documentCount: 0 };
+}
+
+export const Day: MessageFns<Day> = {
+  encode(message: Day, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.date !== "") {
+      writer.uint32(10).string(message.date);
+    }
+    if (message.mentionCount !== 0) {
+      writer.uint32(16).int64(message.mentionCount);
+    }
+    if (message.documentCount !== 0) {
+      writer.uint32(24).int64(message.documentCount);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Day {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDay();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.date = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.mentionCount = longToNumber(reader.int64());
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.documentCount = longToNumber(reader.int64());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Day {
+    return {
+      date: isSet(object.date) ? globalThis.String(object.date) : "",
+      mentionCount: isSet(object.mentionCount)
+        ? globalThis.Number(object.mentionCount)
+        : isSet(object.mention_count)
+        ? globalThis.Number(object.mention_count)
+        : 0,
+      documentCount: isSet(object.documentCount)
+        ? globalThis.Number(object.documentCount)
+        : isSet(object.document_count)
+        ? globalThis.Number(object.document_count)
+        : 0,
+    };
+  },
+
+  toJSON(message: Day): unknown {
+    const obj: any = {};
+    if (message.date !== "") {
+      obj.date = message.date;
+    }
+    if (message.mentionCount !== 0) {
+      obj.mentionCount = Math.round(message.mentionCount);
+    }
+    if (message.documentCount !== 0) {
+      obj.documentCount = Math.round(message.documentCount);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Day>, I>>(base?: I): Day {
+    return Day.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Day>, I>>(object: I): Day {
+    const message = createBaseDay();
+    message.date = object.date ?? "";
+    message.mentionCount = object.mentionCount ?? 0;
+    message.documentCount = object.documentCount ?? 0;
+    return message;
+  },
+};
+
+function createBaseListDocumentsRequest(): ListDocumentsRequest {
+  return { collection: "", pageSize: 0, pageToken: "", correctedOnly: false };
+}
+
+export const ListDocumentsRequest: MessageFns<ListDocumentsRequest> = {
+  encode(message: ListDocumentsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.collection !== "") {
+      writer.uint32(10).string(message.collection);
+    }
+    if (message.pageSize !== 0) {
+      writer.uint32(16).int32(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      writer.uint32(26).string(message.pageToken);
+    }
+    if (message.correctedOnly !== false) {
+      writer.uint32(32).bool(message.correctedOnly);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListDocumentsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListDocumentsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.collection = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.pageSize = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.pageToken = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.correctedOnly = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListDocumentsRequest {
+    return {
+      collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
+      pageSize: isSet(object.pageSize)
+        ? globalThis.Number(object.pageSize)
+        : isSet(object.page_size)
+        ? globalThis.Number(object.page_size)
+        : 0,
+      pageToken: isSet(object.pageToken)
+        ? globalThis.String(object.pageToken)
+        : isSet(object.page_token)
+        ? globalThis.String(object.page_token)
+        : "",
+      correctedOnly: isSet(object.correctedOnly)
+        ? globalThis.Boolean(object.correctedOnly)
+        : isSet(object.corrected_only)
+        ? globalThis.Boolean(object.corrected_only)
+        : false,
+    };
+  },
+
+  toJSON(message: ListDocumentsRequest): unknown {
+    const obj: any = {};
+    if (message.collection !== "") {
+      obj.collection = message.collection;
+    }
+    if (message.pageSize !== 0) {
+      obj.pageSize = Math.round(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      obj.pageToken = message.pageToken;
+    }
+    if (message.correctedOnly !== false) {
+      obj.correctedOnly = message.correctedOnly;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<ListDocumentsRequest>, I>>(base?: I): ListDocumentsRequest {
+    return ListDocumentsRequest.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<ListDocumentsRequest>, I>>(object: I): ListDocumentsRequest {
+    const message = createBaseListDocumentsRequest();
+    message.collection = object.collection ?? "";
+    message.pageSize = object.pageSize ?? 0;
+    message.pageToken = object.pageToken ?? "";
+    message.correctedOnly = object.correctedOnly ?? false;
+    return message;
+  },
+};
+
+function createBaseListDocumentsResponse(): ListDocumentsResponse {
+  return { documents: [], nextPageToken: "" };
+}
+
+export const ListDocumentsResponse: MessageFns<ListDocumentsResponse> = {
+  encode(message: ListDocumentsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.documents) {
+      Document.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.nextPageToken !== "") {
+      writer.uint32(18).string(message.nextPageToken);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListDocumentsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListDocumentsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.documents.push(Document.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.nextPageToken = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListDocumentsResponse {
+    return {
+      documents: globalThis.Array.isArray(object?.documents)
+        ? object.documents.map((e: any) => Document.fromJSON(e))
+        : [],
+      nextPageToken: isSet(object.nextPageToken)
+        ? globalThis.String(object.nextPageToken)
+        : isSet(object.next_page_token)
+        ? globalThis.String(object.next_page_token)
+        : "",
+    };
+  },
+
+  toJSON(message: ListDocumentsResponse): unknown {
+    const obj: any = {};
+    if (message.documents?.length) {
+      obj.documents = message.documents.map((e) => Document.toJSON(e));
+    }
+    if (message.nextPageToken !== "") {
+      obj.nextPageToken = message.nextPageToken;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<ListDocumentsResponse>, I>>(base?: I): ListDocumentsResponse {
+    return ListDocumentsResponse.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<ListDocumentsResponse>, I>>(object: I): ListDocumentsResponse {
+    const message = createBaseListDocumentsResponse();
+    message.documents = object.documents?.map((e) => Document.fromPartial(e)) || [];
+    message.nextPageToken = object.nextPageToken ?? "";
+    return message;
+  },
+};
+
+function createBaseGetDocumentRequest(): GetDocumentRequest {
+  return { collection: "", documentId: "" };
+}
+
+export const GetDocumentRequest: MessageFns<GetDocumentRequest> = {
+  encode(message: GetDocumentRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.collection !== "") {
+      writer.uint32(10).string(message.collection);
+    }
+    if (message.documentId !== "") {
+      writer.uint32(18).string(message.documentId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetDocumentRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetDocumentRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.collection = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.documentId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): GetDocumentRequest {
+    return {
+      collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
+      documentId: isSet(object.documentId)
+        ? globalThis.String(object.documentId)
+        : isSet(object.document_id)
+        ? globalThis.String(object.document_id)
+        : "",
+    };
+  },
+
+  toJSON(message: GetDocumentRequest): unknown {
+    const obj: any = {};
+    if (message.collection !== "") {
+      obj.collection = message.collection;
+    }
+    if (message.documentId !== "") {
+      obj.documentId = message.documentId;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<GetDocumentRequest>, I>>(base?: I): GetDocumentRequest {
+    return GetDocumentRequest.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<GetDocumentRequest>, I>>(object: I): GetDocumentRequest {
+    const message = createBaseGetDocumentRequest();
+    message.collection = object.collection ?? "";
+    message.documentId = object.documentId ?? "";
+    return message;
+  },
+};
+
+function createBaseGetDocumentResponse(): GetDocumentResponse {
+  return { document: undefined, clusters: [] };
+}
+
+export const GetDocumentResponse: MessageFns<GetDocumentResponse> = {
+  encode(message: GetDocumentResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.document !== undefined) {
+      Document.encode(message.document, writer.uint32(10).fork()).join();
+    }
+    for (const v of message.clusters) {
+      EntityCluster.encode(v!, writer.uint32(18).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetDocumentResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetDocumentResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.document = Document.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.clusters.push(EntityCluster.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): GetDocumentResponse {
+    return {
+      document: isSet(object.document) ? Document.fromJSON(object.document) : undefined,
+      clusters: globalThis.Array.isArray(object?.clusters)
+        ? object.clusters.map((e: any) => EntityCluster.fromJSON(e))
+        : [],
+    };
+  },
+
+  toJSON(message: GetDocumentResponse): unknown {
+    const obj: any = {};
+    if (message.document !== undefined) {
+      obj.document = Document.toJSON(message.document);
+    }
+    if (message.clusters?.length) {
+      obj.clusters = message.clusters.map((e) => EntityCluster.toJSON(e));
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<GetDocumentResponse>, I>>(base?: I): GetDocumentResponse {
+    return GetDocumentResponse.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<GetDocumentResponse>, I>>(object: I): GetDocumentResponse {
+    const message = createBaseGetDocumentResponse();
+    message.document = (object.document !== undefined && object.document !== null)
+      ? Document.fromPartial(object.document)
+      : undefined;
+    message.clusters = object.clusters?.map((e) => EntityCluster.fromPartial(e)) || [];
+    return message;
+  },
+};
+
+function createBaseCorrectRequest(): CorrectRequest {
+  return { collection: "", correction: undefined };
+}
+
+export const CorrectRequest: MessageFns<CorrectRequest> = {
+  encode(message: CorrectRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.collection !== "") {
+      writer.uint32(10).string(message.collection);
+    }
+    if (message.correction !== undefined) {
+      Correction.encode(message.correction, writer.uint32(18).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): CorrectRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCorrectRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.collection = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.correction = Correction.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): CorrectRequest {
+    return {
+      collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
+      correction: isSet(object.correction) ? Correction.fromJSON(object.correction) : undefined,
+    };
+  },
+
+  toJSON(message: CorrectRequest): unknown {
+    const obj: any = {};
+    if (message.collection !== "") {
+      obj.collection = message.collection;
+    }
+    if (message.correction !== undefined) {
+      obj.correction = Correction.toJSON(message.correction);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<CorrectRequest>, I>>(base?: I): CorrectRequest {
+    return CorrectRequest.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<CorrectRequest>, I>>(object: I): CorrectRequest {
+    const message = createBaseCorrectRequest();
+    message.collection = object.collection ?? "";
+    message.correction = (object.correction !== undefined && object.correction !== null)
+      ? Correction.fromPartial(object.correction)
+      : undefined;
+    return message;
+  },
+};
+
+function createBaseCorrectResponse(): CorrectResponse {
+  return { correction: undefined, cluster: undefined, changes: undefined };
+}
+
+export const CorrectResponse: MessageFns<CorrectResponse> = {
+  encode(message: CorrectResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.correction !== undefined) {
+      Correction.encode(message.correction, writer.uint32(10).fork()).join();
+    }
+    if (message.cluster !== undefined) {
+      EntityCluster.encode(message.cluster, writer.uint32(18).fork()).join();
+    }
+    if (message.changes !== undefined) {
+      Changes.encode(message.changes, writer.uint32(26).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): CorrectResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCorrectResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.correction = Correction.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.cluster = EntityCluster.decode(reader, reader.uint32());
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.changes = Changes.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): CorrectResponse {
+    return {
+      correction: isSet(object.correction) ? Correction.fromJSON(object.correction) : undefined,
+      cluster: isSet(object.cluster) ? EntityCluster.fromJSON(object.cluster) : undefined,
+      changes: isSet(object.changes) ? Changes.fromJSON(object.changes) : undefined,
+    };
+  },
+
+  toJSON(message: CorrectResponse): unknown {
+    const obj: any = {};
+    if (message.correction !== undefined) {
+      obj.correction = Correction.toJSON(message.correction);
+    }
+    if (message.cluster !== undefined) {
+      obj.cluster = EntityCluster.toJSON(message.cluster);
+    }
+    if (message.changes !== undefined) {
+      obj.changes = Changes.toJSON(message.changes);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<CorrectResponse>, I>>(base?: I): CorrectResponse {
+    return CorrectResponse.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<CorrectResponse>, I>>(object: I): CorrectResponse {
+    const message = createBaseCorrectResponse();
+    message.correction = (object.correction !== undefined && object.correction !== null)
+      ? Correction.fromPartial(object.correction)
+      : undefined;
+    message.cluster = (object.cluster !== undefined && object.cluster !== null)
+      ? EntityCluster.fromPartial(object.cluster)
+      : undefined;
+    message.changes = (object.changes !== undefined && object.changes !== null)
+      ? Changes.fromPartial(object.changes)
+      : undefined;
+    return message;
+  },
+};
+
+function createBaseCorrection(): Correction {
+  return { id: 0, time: "", clusterId: "", link: undefined, merge: undefined, split: undefined, resultId: "" };
+}
+
+export const Correction: MessageFns<Correction> = {
+  encode(message: Correction, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== 0) {
+      writer.uint32(8).int32(message.id);
+    }
+    if (message.time !== "") {
+      writer.uint32(18).string(message.time);
+    }
+    if (message.clusterId !== "") {
+      writer.uint32(26).string(message.clusterId);
+    }
+    if (message.link !== undefined) {
+      Correction_Link.encode(message.link, writer.uint32(34).fork()).join();
+    }
+    if (message.merge !== undefined) {
+      Correction_Merge.encode(message.merge, writer.uint32(42).fork()).join();
+    }
+    if (message.split !== undefined) {
+      Correction_Split.encode(message.split, writer.uint32(50).fork()).join();
+    }
+    if (message.resultId !== "") {
+      writer.uint32(58).string(message.resultId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Correction {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCorrection();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.id = reader.int32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.time = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.clusterId = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.link = Correction_Link.decode(reader, reader.uint32());
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.merge = Correction_Merge.decode(reader, reader.uint32());
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.split = Correction_Split.decode(reader, reader.uint32());
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.resultId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Correction {
+    return {
+      id: isSet(object.id) ? globalThis.Number(object.id) : 0,
+      time: isSet(object.time) ? globalThis.String(object.time) : "",
+      clusterId: isSet(object.clusterId)
+        ? globalThis.String(object.clusterId)
+        : isSet(object.cluster_id)
+        ? globalThis.String(object.cluster_id)
+        : "",
+      link: isSet(object.link) ? Correction_Link.fromJSON(object.link) : undefined,
+      merge: isSet(object.merge) ? Correction_Merge.fromJSON(object.merge) : undefined,
+      split: isSet(object.split) ? Correction_Split.fromJSON(object.split) : undefined,
+      resultId: isSet(object.resultId)
+        ? globalThis.String(object.resultId)
+        : isSet(object.result_id)
+        ? globalThis.String(object.result_id)
+        : "",
+    };
+  },
+
+  toJSON(message: Correction): unknown {
+    const obj: any = {};
+    if (message.id !== 0) {
+      obj.id = Math.round(message.id);
+    }
+    if (message.time !== "") {
+      obj.time = message.time;
+    }
+    if (message.clusterId !== "") {
+      obj.clusterId = message.clusterId;
+    }
+    if (message.link !== undefined) {
+      obj.link = Correction_Link.toJSON(message.link);
+    }
+    if (message.merge !== undefined) {
+      obj.merge = Correction_Merge.toJSON(message.merge);
+    }
+    if (message.split !== undefined) {
+      obj.split = Correction_Split.toJSON(message.split);
+    }
+    if (message.resultId !== "") {
+      obj.resultId = message.resultId;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Correction>, I>>(base?: I): Correction {
+    return Correction.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Correction>, I>>(object: I): Correction {
+    const message = createBaseCorrection();
+    message.id = object.id ?? 0;
+    message.time = object.time ?? "";
+    message.clusterId = object.clusterId ?? "";
+    message.link = (object.link !== undefined && object.link !== null)
+      ? Correction_Link.fromPartial(object.link)
+      : undefined;
+    message.merge = (object.merge !== undefined && object.merge !== null)
+      ? Correction_Merge.fromPartial(object.merge)
+      : undefined;
+    message.split = (object.split !== undefined && object.split !== null)
+      ? Correction_Split.fromPartial(object.split)
+      : undefined;
+    message.resultId = object.resultId ?? "";
+    return message;
+  },
+};
+
+function createBaseCorrection_Link(): Correction_Link {
+  return { kbId: "" };
+}
+
+export const Correction_Link: MessageFns<Correction_Link> = {
+  encode(message: Correction_Link, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.kbId !== "") {
+      writer.uint32(10).string(message.kbId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Correction_Link {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCorrection_Link();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.kbId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Correction_Link {
+    return {
+      kbId: isSet(object.kbId)
+        ? globalThis.String(object.kbId)
+        : isSet(object.kb_id)
+        ? globalThis.String(object.kb_id)
+        : "",
+    };
+  },
+
+  toJSON(message: Correction_Link): unknown {
+    const obj: any = {};
+    if (message.kbId !== "") {
+      obj.kbId = message.kbId;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Correction_Link>, I>>(base?: I): Correction_Link {
+    return Correction_Link.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Correction_Link>, I>>(object: I): Correction_Link {
+    const message = createBaseCorrection_Link();
+    message.kbId = object.kbId ?? "";
+    return message;
+  },
+};
+
+function createBaseCorrection_Merge(): Correction_Merge {
+  return { clusterIds: [] };
+}
+
+export const Correction_Merge: MessageFns<Correction_Merge> = {
+  encode(message: Correction_Merge, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.clusterIds) {
+      writer.uint32(10).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Correction_Merge {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCorrection_Merge();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.clusterIds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Correction_Merge {
+    return {
+      clusterIds: globalThis.Array.isArray(object?.clusterIds)
+        ? object.clusterIds.map((e: any) => globalThis.String(e))
+        : globalThis.Array.isArray(object?.cluster_ids)
+        ? object.cluster_ids.map((e: any) => globalThis.String(e))
+        : [],
+    };
+  },
+
+  toJSON(message: Correction_Merge): unknown {
+    const obj: any = {};
+    if (message.clusterIds?.length) {
+      obj.clusterIds = message.clusterIds;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Correction_Merge>, I>>(base?: I): Correction_Merge {
+    return Correction_Merge.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Correction_Merge>, I>>(object: I): Correction_Merge {
+    const message = createBaseCorrection_Merge();
+    message.clusterIds = object.clusterIds?.map((e) => e) || [];
+    return message;
+  },
+};
+
+function createBaseCorrection_Split(): Correction_Split {
+  return { documentIds: [] };
+}
+
+export const Correction_Split: MessageFns<Correction_Split> = {
+  encode(message: Correction_Split, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.documentIds) {
+      writer.uint32(10).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Correction_Split {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCorrection_Split();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.documentIds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Correction_Split {
+    return {
+      documentIds: globalThis.Array.isArray(object?.documentIds)
+        ? object.documentIds.map((e: any) => globalThis.String(e))
+        : globalThis.Array.isArray(object?.document_ids)
+        ? object.document_ids.map((e: any) => globalThis.String(e))
+        : [],
+    };
+  },
+
+  toJSON(message: Correction_Split): unknown {
+    const obj: any = {};
+    if (message.documentIds?.length) {
+      obj.documentIds = message.documentIds;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Correction_Split>, I>>(base?: I): Correction_Split {
+    return Correction_Split.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Correction_Split>, I>>(object: I): Correction_Split {
+    const message = createBaseCorrection_Split();
+    message.documentIds = object.documentIds?.map((e) => e) || [];
+    return message;
+  },
+};
+
+function createBaseListCorrectionsRequest(): ListCorrectionsRequest {
+  return { collection: "", pageSize: 0, pageToken: "" };
+}
+
+export const ListCorrectionsRequest: MessageFns<ListCorrectionsRequest> = {
+  encode(message: ListCorrectionsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.collection !== "") {
+      writer.uint32(10).string(message.collection);
+    }
+    if (message.pageSize !== 0) {
+      writer.uint32(16).int32(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      writer.uint32(26).string(message.pageToken);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListCorrectionsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListCorrectionsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.collection = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.pageSize = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.pageToken = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListCorrectionsRequest {
+    return {
+      collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
+      pageSize: isSet(object.pageSize)
+        ? globalThis.Number(object.pageSize)
+        : isSet(object.page_size)
+        ? globalThis.Number(object.page_size)
+        : 0,
+      pageToken: isSet(object.pageToken)
+        ? globalThis.String(object.pageToken)
+        : isSet(object.page_token)
+        ? globalThis.String(object.page_token)
+        : "",
+    };
+  },
+
+  toJSON(message: ListCorrectionsRequest): unknown {
+    const obj: any = {};
+    if (message.collection !== "") {
+      obj.collection = message.collection;
+    }
+    if (message.pageSize !== 0) {
+      obj.pageSize = Math.round(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      obj.pageToken = message.pageToken;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<ListCorrectionsRequest>, I>>(base?: I): ListCorrectionsRequest {
+    return ListCorrectionsRequest.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<ListCorrectionsRequest>, I>>(object: I): ListCorrectionsRequest {
+    const message = createBaseListCorrectionsRequest();
+    message.collection = object.collection ?? "";
+    message.pageSize = object.pageSize ?? 0;
+    message.pageToken = object.pageToken ?? "";
+    return message;
+  },
+};
+
+function createBaseListCorrectionsResponse(): ListCorrectionsResponse {
+  return { corrections: [], nextPageToken: "" };
+}
+
+export const ListCorrectionsResponse: MessageFns<ListCorrectionsResponse> = {
+  encode(message: ListCorrectionsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.corrections) {
+      Correction.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.nextPageToken !== "") {
+      writer.uint32(18).string(message.nextPageToken);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListCorrectionsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListCorrectionsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.corrections.push(Correction.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.nextPageToken = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): ListCorrectionsResponse {
+    return {
+      corrections: globalThis.Array.isArray(object?.corrections)
+        ? object.corrections.map((e: any) => Correction.fromJSON(e))
+        : [],
+      nextPageToken: isSet(object.nextPageToken)
+        ? globalThis.String(object.nextPageToken)
+        : isSet(object.next_page_token)
+        ? globalThis.String(object.next_page_token)
+        : "",
+    };
+  },
+
+  toJSON(message: ListCorrectionsResponse): unknown {
+    const obj: any = {};
+    if (message.corrections?.length) {
+      obj.corrections = message.corrections.map((e) => Correction.toJSON(e));
+    }
+    if (message.nextPageToken !== "") {
+      obj.nextPageToken = message.nextPageToken;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<ListCorrectionsResponse>, I>>(base?: I): ListCorrectionsResponse {
+    return ListCorrectionsResponse.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<ListCorrectionsResponse>, I>>(object: I): ListCorrectionsResponse {
+    const message = createBaseListCorrectionsResponse();
+    message.corrections = object.corrections?.map((e) => Correction.fromPartial(e)) || [];
+    message.nextPageToken = object.nextPageToken ?? "";
+    return message;
+  },
+};
+
+function createBaseUndoCorrectionRequest(): UndoCorrectionRequest {
+  return { collection: "", correctionId: 0 };
+}
+
+export const UndoCorrectionRequest: MessageFns<UndoCorrectionRequest> = {
+  encode(message: UndoCorrectionRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.collection !== "") {
+      writer.uint32(10).string(message.collection);
+    }
+    if (message.correctionId !== 0) {
+      writer.uint32(16).int32(message.correctionId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): UndoCorrectionRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseUndoCorrectionRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.collection = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.correctionId = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): UndoCorrectionRequest {
+    return {
+      collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
+      correctionId: isSet(object.correctionId)
+        ? globalThis.Number(object.correctionId)
+        : isSet(object.correction_id)
+        ? globalThis.Number(object.correction_id)
+        : 0,
+    };
+  },
+
+  toJSON(message: UndoCorrectionRequest): unknown {
+    const obj: any = {};
+    if (message.collection !== "") {
+      obj.collection = message.collection;
+    }
+    if (message.correctionId !== 0) {
+      obj.correctionId = Math.round(message.correctionId);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<UndoCorrectionRequest>, I>>(base?: I): UndoCorrectionRequest {
+    return UndoCorrectionRequest.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<UndoCorrectionRequest>, I>>(object: I): UndoCorrectionRequest {
+    const message = createBaseUndoCorrectionRequest();
+    message.collection = object.collection ?? "";
+    message.correctionId = object.correctionId ?? 0;
+    return message;
+  },
+};
+
+function createBaseUndoCorrectionResponse(): UndoCorrectionResponse {
+  return { changes: undefined };
+}
+
+export const UndoCorrectionResponse: MessageFns<UndoCorrectionResponse> = {
+  encode(message: UndoCorrectionResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.changes !== undefined) {
+      Changes.encode(message.changes, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): UndoCorrectionResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseUndoCorrectionResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.changes = Changes.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): UndoCorrectionResponse {
+    return { changes: isSet(object.changes) ? Changes.fromJSON(object.changes) : undefined };
+  },
+
+  toJSON(message: UndoCorrectionResponse): unknown {
+    const obj: any = {};
+    if (message.changes !== undefined) {
+      obj.changes = Changes.toJSON(message.changes);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<UndoCorrectionResponse>, I>>(base?: I): UndoCorrectionResponse {
+    return UndoCorrectionResponse.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<UndoCorrectionResponse>, I>>(object: I): UndoCorrectionResponse {
+    const message = createBaseUndoCorrectionResponse();
+    message.changes = (object.changes !== undefined && object.changes !== null)
+      ? Changes.fromPartial(object.changes)
+      : undefined;
+    return message;
+  },
+};
+
+function createBaseRelinkRequest(): RelinkRequest {
+  return { collection: "", pageSize: 0, pageToken: "", options: undefined, mode: ClusterMode.CLUSTER_MODE_UNSPECIFIED };
+}
+
+export const RelinkRequest: MessageFns<RelinkRequest> = {
+  encode(message: RelinkRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.collection !== "") {
+      writer.uint32(10).string(message.collection);
+    }
+    if (message.pageSize !== 0) {
+      writer.uint32(16).int32(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      writer.uint32(26).string(message.pageToken);
+    }
+    if (message.options !== undefined) {
+      LinkOptions.encode(message.options, writer.uint32(34).fork()).join();
+    }
+    if (message.mode !== ClusterMode.CLUSTER_MODE_UNSPECIFIED) {
+      writer.uint32(40).int32(clusterModeToNumber(message.mode));
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RelinkRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRelinkRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.collection = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.pageSize = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.pageToken = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.options = LinkOptions.decode(reader, reader.uint32());
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.mode = clusterModeFromJSON(reader.int32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): RelinkRequest {
+    return {
+      collection: isSet(object.collection) ? globalThis.String(object.collection) : "",
+      pageSize: isSet(object.pageSize)
+        ? globalThis.Number(object.pageSize)
+        : isSet(object.page_size)
+        ? globalThis.Number(object.page_size)
+        : 0,
+      pageToken: isSet(object.pageToken)
+        ? globalThis.String(object.pageToken)
+        : isSet(object.page_token)
+        ? globalThis.String(object.page_token)
+        : "",
+      options: isSet(object.options) ? LinkOptions.fromJSON(object.options) : undefined,
+      mode: isSet(object.mode) ? clusterModeFromJSON(object.mode) : ClusterMode.CLUSTER_MODE_UNSPECIFIED,
+    };
+  },
+
+  toJSON(message: RelinkRequest): unknown {
+    const obj: any = {};
+    if (message.collection !== "") {
+      obj.collection = message.collection;
+    }
+    if (message.pageSize !== 0) {
+      obj.pageSize = Math.round(message.pageSize);
+    }
+    if (message.pageToken !== "") {
+      obj.pageToken = message.pageToken;
+    }
+    if (message.options !== undefined) {
+      obj.options = LinkOptions.toJSON(message.options);
+    }
+    if (message.mode !== ClusterMode.CLUSTER_MODE_UNSPECIFIED) {
+      obj.mode = clusterModeToJSON(message.mode);
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<RelinkRequest>, I>>(base?: I): RelinkRequest {
+    return RelinkRequest.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<RelinkRequest>, I>>(object: I): RelinkRequest {
+    const message = createBaseRelinkRequest();
+    message.collection = object.collection ?? "";
+    message.pageSize = object.pageSize ?? 0;
+    message.pageToken = object.pageToken ?? "";
+    message.options = (object.options !== undefined && object.options !== null)
+      ? LinkOptions.fromPartial(object.options)
+      : undefined;
+    message.mode = object.mode ?? ClusterMode.CLUSTER_MODE_UNSPECIFIED;
+    return message;
+  },
+};
+
+function createBaseRelinkResponse(): RelinkResponse {
+  return { documentCount: 0, changes: undefined, nextPageToken: "", failures: [] };
+}
+
+export const RelinkResponse: MessageFns<RelinkResponse> = {
+  encode(message: RelinkResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.documentCount !== 0) {
+      writer.uint32(8).int32(message.documentCount);
+    }
+    if (message.changes !== undefined) {
+      Changes.encode(message.changes, writer.uint32(18).fork()).join();
+    }
+    if (message.nextPageToken !== "") {
+      writer.uint32(26).string(message.nextPageToken);
+    }
+    for (const v of message.failures) {
+      DocumentStatus.encode(v!, writer.uint32(34).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RelinkResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRelinkResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.documentCount = reader.int32();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.changes = Changes.decode(reader, reader.uint32());
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.nextPageToken = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.failures.push(DocumentStatus.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): RelinkResponse {
+    return {
+      documentCount: isSet(object.documentCount)
+        ? globalThis.Number(object.documentCount)
+        : isSet(object.document_count)
+        ? globalThis.Number(object.document_count)
+        : 0,
+      changes: isSet(object.changes) ? Changes.fromJSON(object.changes) : undefined,
+      nextPageToken: isSet(object.nextPageToken)
+        ? globalThis.String(object.nextPageToken)
+        : isSet(object.next_page_token)
+        ? globalThis.String(object.next_page_token)
+        : "",
+      failures: globalThis.Array.isArray(object?.failures)
+        ? object.failures.map((e: any) => DocumentStatus.fromJSON(e))
+        : [],
+    };
+  },
+
+  toJSON(message: RelinkResponse): unknown {
+    const obj: any = {};
+    if (message.documentCount !== 0) {
+      obj.documentCount = Math.round(message.documentCount);
+    }
+    if (message.changes !== undefined) {
+      obj.changes = Changes.toJSON(message.changes);
+    }
+    if (message.nextPageToken !== "") {
+      obj.nextPageToken = message.nextPageToken;
+    }
+    if (message.failures?.length) {
+      obj.failures = message.failures.map((e) => DocumentStatus.toJSON(e));
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<RelinkResponse>, I>>(base?: I): RelinkResponse {
+    return RelinkResponse.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<RelinkResponse>, I>>(object: I): RelinkResponse {
+    const message = createBaseRelinkResponse();
+    message.documentCount = object.documentCount ?? 0;
+    message.changes = (object.changes !== undefined && object.changes !== null)
+      ? Changes.fromPartial(object.changes)
+      : undefined;
+    message.nextPageToken = object.nextPageToken ?? "";
+    message.failures = object.failures?.map((e) => DocumentStatus.fromPartial(e)) || [];
     return message;
   },
 };
@@ -3242,7 +6305,15 @@ export const GetInfoResponse: MessageFns<GetInfoResponse> = {
 };
 
 function createBaseDocument(): Document {
-  return { id: "", text: "", languageCode: "", offsetUnit: OffsetUnit.OFFSET_UNIT_UNSPECIFIED };
+  return {
+    id: "",
+    text: "",
+    languageCode: "",
+    offsetUnit: OffsetUnit.OFFSET_UNIT_UNSPECIFIED,
+    date: "",
+    metadata: {},
+    source: "",
+  };
 }
 
 export const Document: MessageFns<Document> = {
@@ -3258,6 +6329,15 @@ export const Document: MessageFns<Document> = {
     }
     if (message.offsetUnit !== OffsetUnit.OFFSET_UNIT_UNSPECIFIED) {
       writer.uint32(32).int32(offsetUnitToNumber(message.offsetUnit));
+    }
+    if (message.date !== "") {
+      writer.uint32(42).string(message.date);
+    }
+    globalThis.Object.entries(message.metadata).forEach(([key, value]: [string, string]) => {
+      Document_MetadataEntry.encode({ key: key as any, value }, writer.uint32(50).fork()).join();
+    });
+    if (message.source !== "") {
+      writer.uint32(58).string(message.source);
     }
     return writer;
   },
@@ -3307,6 +6387,33 @@ export const Document: MessageFns<Document> = {
             message.offsetUnit = offsetUnitFromJSON(reader.int32());
             continue;
           }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.date = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            const entry6 = Document_MetadataEntry.decode(reader, reader.uint32());
+            if (entry6.value !== undefined) {
+              message.metadata[entry6.key] = entry6.value;
+            }
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.source = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -3333,6 +6440,22 @@ export const Document: MessageFns<Document> = {
         : isSet(object.offset_unit)
         ? offsetUnitFromJSON(object.offset_unit)
         : OffsetUnit.OFFSET_UNIT_UNSPECIFIED,
+      date: isSet(object.date) ? globalThis.String(object.date) : "",
+      metadata: isObject(object.metadata)
+        ? (globalThis.Object.entries(object.metadata) as [string, any][]).reduce(
+          (acc: { [key: string]: string }, [key, value]: [string, any]) => {
+            globalThis.Object.defineProperty(acc, key, {
+              value: globalThis.String(value),
+              enumerable: true,
+              configurable: true,
+              writable: true,
+            });
+            return acc;
+          },
+          {},
+        )
+        : {},
+      source: isSet(object.source) ? globalThis.String(object.source) : "",
     };
   },
 
@@ -3350,6 +6473,21 @@ export const Document: MessageFns<Document> = {
     if (message.offsetUnit !== OffsetUnit.OFFSET_UNIT_UNSPECIFIED) {
       obj.offsetUnit = offsetUnitToJSON(message.offsetUnit);
     }
+    if (message.date !== "") {
+      obj.date = message.date;
+    }
+    if (message.metadata) {
+      const entries = globalThis.Object.entries(message.metadata) as [string, string][];
+      if (entries.length > 0) {
+        obj.metadata = {};
+        entries.forEach(([k, v]) => {
+          obj.metadata[k] = v;
+        });
+      }
+    }
+    if (message.source !== "") {
+      obj.source = message.source;
+    }
     return obj;
   },
 
@@ -3362,6 +6500,102 @@ export const Document: MessageFns<Document> = {
     message.text = object.text ?? "";
     message.languageCode = object.languageCode ?? "";
     message.offsetUnit = object.offsetUnit ?? OffsetUnit.OFFSET_UNIT_UNSPECIFIED;
+    message.date = object.date ?? "";
+    message.metadata = (globalThis.Object.entries(object.metadata ?? {}) as [string, string][]).reduce(
+      (acc: { [key: string]: string }, [key, value]: [string, string]) => {
+        if (value !== undefined) {
+          acc[key] = globalThis.String(value);
+        }
+        return acc;
+      },
+      {},
+    );
+    message.source = object.source ?? "";
+    return message;
+  },
+};
+
+function createBaseDocument_MetadataEntry(): Document_MetadataEntry {
+  return { key: "", value: "" };
+}
+
+export const Document_MetadataEntry: MessageFns<Document_MetadataEntry> = {
+  encode(message: Document_MetadataEntry, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.key !== "") {
+      writer.uint32(10).string(message.key);
+    }
+    if (message.value !== "") {
+      writer.uint32(18).string(message.value);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Document_MetadataEntry {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDocument_MetadataEntry();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.value = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Document_MetadataEntry {
+    return {
+      key: isSet(object.key) ? globalThis.String(object.key) : "",
+      value: isSet(object.value) ? globalThis.String(object.value) : "",
+    };
+  },
+
+  toJSON(message: Document_MetadataEntry): unknown {
+    const obj: any = {};
+    if (message.key !== "") {
+      obj.key = message.key;
+    }
+    if (message.value !== "") {
+      obj.value = message.value;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Document_MetadataEntry>, I>>(base?: I): Document_MetadataEntry {
+    return Document_MetadataEntry.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Document_MetadataEntry>, I>>(object: I): Document_MetadataEntry {
+    const message = createBaseDocument_MetadataEntry();
+    message.key = object.key ?? "";
+    message.value = object.value ?? "";
     return message;
   },
 };
@@ -4612,6 +7846,9 @@ function createBaseEntityCluster(): EntityCluster {
     names: {},
     otherNames: [],
     mentionCount: 0,
+    documentCount: 0,
+    firstDate: "",
+    lastDate: "",
   };
 }
 
@@ -4640,6 +7877,15 @@ export const EntityCluster: MessageFns<EntityCluster> = {
     }
     if (message.mentionCount !== 0) {
       writer.uint32(64).int64(message.mentionCount);
+    }
+    if (message.documentCount !== 0) {
+      writer.uint32(72).int64(message.documentCount);
+    }
+    if (message.firstDate !== "") {
+      writer.uint32(82).string(message.firstDate);
+    }
+    if (message.lastDate !== "") {
+      writer.uint32(90).string(message.lastDate);
     }
     return writer;
   },
@@ -4724,6 +7970,30 @@ export const EntityCluster: MessageFns<EntityCluster> = {
             message.mentionCount = longToNumber(reader.int64());
             continue;
           }
+          case 9: {
+            if (tag !== 72) {
+              break;
+            }
+
+            message.documentCount = longToNumber(reader.int64());
+            continue;
+          }
+          case 10: {
+            if (tag !== 82) {
+              break;
+            }
+
+            message.firstDate = reader.string();
+            continue;
+          }
+          case 11: {
+            if (tag !== 90) {
+              break;
+            }
+
+            message.lastDate = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -4771,6 +8041,21 @@ export const EntityCluster: MessageFns<EntityCluster> = {
         : isSet(object.mention_count)
         ? globalThis.Number(object.mention_count)
         : 0,
+      documentCount: isSet(object.documentCount)
+        ? globalThis.Number(object.documentCount)
+        : isSet(object.document_count)
+        ? globalThis.Number(object.document_count)
+        : 0,
+      firstDate: isSet(object.firstDate)
+        ? globalThis.String(object.firstDate)
+        : isSet(object.first_date)
+        ? globalThis.String(object.first_date)
+        : "",
+      lastDate: isSet(object.lastDate)
+        ? globalThis.String(object.lastDate)
+        : isSet(object.last_date)
+        ? globalThis.String(object.last_date)
+        : "",
     };
   },
 
@@ -4806,6 +8091,15 @@ export const EntityCluster: MessageFns<EntityCluster> = {
     if (message.mentionCount !== 0) {
       obj.mentionCount = Math.round(message.mentionCount);
     }
+    if (message.documentCount !== 0) {
+      obj.documentCount = Math.round(message.documentCount);
+    }
+    if (message.firstDate !== "") {
+      obj.firstDate = message.firstDate;
+    }
+    if (message.lastDate !== "") {
+      obj.lastDate = message.lastDate;
+    }
     return obj;
   },
 
@@ -4830,6 +8124,9 @@ export const EntityCluster: MessageFns<EntityCluster> = {
     );
     message.otherNames = object.otherNames?.map((e) => e) || [];
     message.mentionCount = object.mentionCount ?? 0;
+    message.documentCount = object.documentCount ?? 0;
+    message.firstDate = object.firstDate ?? "";
+    message.lastDate = object.lastDate ?? "";
     return message;
   },
 };
@@ -4920,7 +8217,7 @@ export const EntityCluster_NamesEntry: MessageFns<EntityCluster_NamesEntry> = {
 };
 
 function createBaseMember(): Member {
-  return { documentId: "", mentionIndex: 0, mention: undefined };
+  return { documentId: "", mentionIndex: 0, mention: undefined, sentence: undefined, corrected: false };
 }
 
 export const Member: MessageFns<Member> = {
@@ -4933,6 +8230,12 @@ export const Member: MessageFns<Member> = {
     }
     if (message.mention !== undefined) {
       Mention.encode(message.mention, writer.uint32(26).fork()).join();
+    }
+    if (message.sentence !== undefined) {
+      Sentence.encode(message.sentence, writer.uint32(34).fork()).join();
+    }
+    if (message.corrected !== false) {
+      writer.uint32(40).bool(message.corrected);
     }
     return writer;
   },
@@ -4974,6 +8277,22 @@ export const Member: MessageFns<Member> = {
             message.mention = Mention.decode(reader, reader.uint32());
             continue;
           }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.sentence = Sentence.decode(reader, reader.uint32());
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.corrected = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -4999,6 +8318,8 @@ export const Member: MessageFns<Member> = {
         ? globalThis.Number(object.mention_index)
         : 0,
       mention: isSet(object.mention) ? Mention.fromJSON(object.mention) : undefined,
+      sentence: isSet(object.sentence) ? Sentence.fromJSON(object.sentence) : undefined,
+      corrected: isSet(object.corrected) ? globalThis.Boolean(object.corrected) : false,
     };
   },
 
@@ -5013,6 +8334,12 @@ export const Member: MessageFns<Member> = {
     if (message.mention !== undefined) {
       obj.mention = Mention.toJSON(message.mention);
     }
+    if (message.sentence !== undefined) {
+      obj.sentence = Sentence.toJSON(message.sentence);
+    }
+    if (message.corrected !== false) {
+      obj.corrected = message.corrected;
+    }
     return obj;
   },
 
@@ -5026,6 +8353,95 @@ export const Member: MessageFns<Member> = {
     message.mention = (object.mention !== undefined && object.mention !== null)
       ? Mention.fromPartial(object.mention)
       : undefined;
+    message.sentence = (object.sentence !== undefined && object.sentence !== null)
+      ? Sentence.fromPartial(object.sentence)
+      : undefined;
+    message.corrected = object.corrected ?? false;
+    return message;
+  },
+};
+
+function createBaseSentence(): Sentence {
+  return { before: "", after: "" };
+}
+
+export const Sentence: MessageFns<Sentence> = {
+  encode(message: Sentence, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.before !== "") {
+      writer.uint32(10).string(message.before);
+    }
+    if (message.after !== "") {
+      writer.uint32(18).string(message.after);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Sentence {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSentence();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.before = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.after = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+
+  fromJSON(object: any): Sentence {
+    return {
+      before: isSet(object.before) ? globalThis.String(object.before) : "",
+      after: isSet(object.after) ? globalThis.String(object.after) : "",
+    };
+  },
+
+  toJSON(message: Sentence): unknown {
+    const obj: any = {};
+    if (message.before !== "") {
+      obj.before = message.before;
+    }
+    if (message.after !== "") {
+      obj.after = message.after;
+    }
+    return obj;
+  },
+
+  create<I extends Exact<DeepPartial<Sentence>, I>>(base?: I): Sentence {
+    return Sentence.fromPartial(base ?? ({} as any));
+  },
+  fromPartial<I extends Exact<DeepPartial<Sentence>, I>>(object: I): Sentence {
+    const message = createBaseSentence();
+    message.before = object.before ?? "";
+    message.after = object.after ?? "";
     return message;
   },
 };
@@ -5630,7 +9046,7 @@ export const EntityServiceService = {
       Buffer.from(DeleteDocumentsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): DeleteDocumentsResponse => DeleteDocumentsResponse.decode(value),
   },
-  /** Lists a collection's clusters, the oldest first, without their members. */
+  /** Finds, filters and ranks a collection's clusters. They come without their members. */
   listClusters: {
     path: "/enlaza.v1.EntityService/ListClusters" as const,
     requestStream: false as const,
@@ -5650,6 +9066,93 @@ export const EntityServiceService = {
     requestDeserialize: (value: Buffer): GetClusterRequest => GetClusterRequest.decode(value),
     responseSerialize: (value: GetClusterResponse): Buffer => Buffer.from(GetClusterResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetClusterResponse => GetClusterResponse.decode(value),
+  },
+  /** Lists the clusters that share the most documents with one. */
+  listRelatedClusters: {
+    path: "/enlaza.v1.EntityService/ListRelatedClusters" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListRelatedClustersRequest): Buffer =>
+      Buffer.from(ListRelatedClustersRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListRelatedClustersRequest => ListRelatedClustersRequest.decode(value),
+    responseSerialize: (value: ListRelatedClustersResponse): Buffer =>
+      Buffer.from(ListRelatedClustersResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListRelatedClustersResponse => ListRelatedClustersResponse.decode(value),
+  },
+  /** Counts a cluster's mentions and documents day by day. */
+  getTimeline: {
+    path: "/enlaza.v1.EntityService/GetTimeline" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetTimelineRequest): Buffer => Buffer.from(GetTimelineRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetTimelineRequest => GetTimelineRequest.decode(value),
+    responseSerialize: (value: GetTimelineResponse): Buffer => Buffer.from(GetTimelineResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetTimelineResponse => GetTimelineResponse.decode(value),
+  },
+  /** Lists a collection's documents in the order stored, without their text. */
+  listDocuments: {
+    path: "/enlaza.v1.EntityService/ListDocuments" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListDocumentsRequest): Buffer => Buffer.from(ListDocumentsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListDocumentsRequest => ListDocumentsRequest.decode(value),
+    responseSerialize: (value: ListDocumentsResponse): Buffer =>
+      Buffer.from(ListDocumentsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListDocumentsResponse => ListDocumentsResponse.decode(value),
+  },
+  /** Gives one of a collection's documents, with its entities. */
+  getDocument: {
+    path: "/enlaza.v1.EntityService/GetDocument" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetDocumentRequest): Buffer => Buffer.from(GetDocumentRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetDocumentRequest => GetDocumentRequest.decode(value),
+    responseSerialize: (value: GetDocumentResponse): Buffer => Buffer.from(GetDocumentResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetDocumentResponse => GetDocumentResponse.decode(value),
+  },
+  /** Links, merges or splits clusters by hand. A correction outranks the models until it is undone. */
+  correct: {
+    path: "/enlaza.v1.EntityService/Correct" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: CorrectRequest): Buffer => Buffer.from(CorrectRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): CorrectRequest => CorrectRequest.decode(value),
+    responseSerialize: (value: CorrectResponse): Buffer => Buffer.from(CorrectResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): CorrectResponse => CorrectResponse.decode(value),
+  },
+  /** Lists the corrections in force, the oldest first. */
+  listCorrections: {
+    path: "/enlaza.v1.EntityService/ListCorrections" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListCorrectionsRequest): Buffer =>
+      Buffer.from(ListCorrectionsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListCorrectionsRequest => ListCorrectionsRequest.decode(value),
+    responseSerialize: (value: ListCorrectionsResponse): Buffer =>
+      Buffer.from(ListCorrectionsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListCorrectionsResponse => ListCorrectionsResponse.decode(value),
+  },
+  /** Fails with FAILED_PRECONDITION while a later correction builds on this one. */
+  undoCorrection: {
+    path: "/enlaza.v1.EntityService/UndoCorrection" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: UndoCorrectionRequest): Buffer =>
+      Buffer.from(UndoCorrectionRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): UndoCorrectionRequest => UndoCorrectionRequest.decode(value),
+    responseSerialize: (value: UndoCorrectionResponse): Buffer =>
+      Buffer.from(UndoCorrectionResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): UndoCorrectionResponse => UndoCorrectionResponse.decode(value),
+  },
+  /** Links a page of a collection's documents again, with the server's KB and models. */
+  relink: {
+    path: "/enlaza.v1.EntityService/Relink" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: RelinkRequest): Buffer => Buffer.from(RelinkRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): RelinkRequest => RelinkRequest.decode(value),
+    responseSerialize: (value: RelinkResponse): Buffer => Buffer.from(RelinkResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): RelinkResponse => RelinkResponse.decode(value),
   },
 } as const;
 
@@ -5671,10 +9174,26 @@ export interface EntityServiceServer extends UntypedServiceImplementation {
   deleteCollection: handleUnaryCall<DeleteCollectionRequest, DeleteCollectionResponse>;
   /** Deletes all of these documents from a collection, or none if it lacks one. */
   deleteDocuments: handleUnaryCall<DeleteDocumentsRequest, DeleteDocumentsResponse>;
-  /** Lists a collection's clusters, the oldest first, without their members. */
+  /** Finds, filters and ranks a collection's clusters. They come without their members. */
   listClusters: handleUnaryCall<ListClustersRequest, ListClustersResponse>;
   /** Gives one of a collection's clusters, with a page of its members. */
   getCluster: handleUnaryCall<GetClusterRequest, GetClusterResponse>;
+  /** Lists the clusters that share the most documents with one. */
+  listRelatedClusters: handleUnaryCall<ListRelatedClustersRequest, ListRelatedClustersResponse>;
+  /** Counts a cluster's mentions and documents day by day. */
+  getTimeline: handleUnaryCall<GetTimelineRequest, GetTimelineResponse>;
+  /** Lists a collection's documents in the order stored, without their text. */
+  listDocuments: handleUnaryCall<ListDocumentsRequest, ListDocumentsResponse>;
+  /** Gives one of a collection's documents, with its entities. */
+  getDocument: handleUnaryCall<GetDocumentRequest, GetDocumentResponse>;
+  /** Links, merges or splits clusters by hand. A correction outranks the models until it is undone. */
+  correct: handleUnaryCall<CorrectRequest, CorrectResponse>;
+  /** Lists the corrections in force, the oldest first. */
+  listCorrections: handleUnaryCall<ListCorrectionsRequest, ListCorrectionsResponse>;
+  /** Fails with FAILED_PRECONDITION while a later correction builds on this one. */
+  undoCorrection: handleUnaryCall<UndoCorrectionRequest, UndoCorrectionResponse>;
+  /** Links a page of a collection's documents again, with the server's KB and models. */
+  relink: handleUnaryCall<RelinkRequest, RelinkResponse>;
 }
 
 export interface EntityServiceClient extends Client {
@@ -5760,7 +9279,7 @@ export interface EntityServiceClient extends Client {
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: DeleteDocumentsResponse) => void,
   ): ClientUnaryCall;
-  /** Lists a collection's clusters, the oldest first, without their members. */
+  /** Finds, filters and ranks a collection's clusters. They come without their members. */
   listClusters(
     request: ListClustersRequest,
     callback: (error: ServiceError | null, response: ListClustersResponse) => void,
@@ -5791,6 +9310,134 @@ export interface EntityServiceClient extends Client {
     metadata: Metadata,
     options: Partial<CallOptions>,
     callback: (error: ServiceError | null, response: GetClusterResponse) => void,
+  ): ClientUnaryCall;
+  /** Lists the clusters that share the most documents with one. */
+  listRelatedClusters(
+    request: ListRelatedClustersRequest,
+    callback: (error: ServiceError | null, response: ListRelatedClustersResponse) => void,
+  ): ClientUnaryCall;
+  listRelatedClusters(
+    request: ListRelatedClustersRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ListRelatedClustersResponse) => void,
+  ): ClientUnaryCall;
+  listRelatedClusters(
+    request: ListRelatedClustersRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ListRelatedClustersResponse) => void,
+  ): ClientUnaryCall;
+  /** Counts a cluster's mentions and documents day by day. */
+  getTimeline(
+    request: GetTimelineRequest,
+    callback: (error: ServiceError | null, response: GetTimelineResponse) => void,
+  ): ClientUnaryCall;
+  getTimeline(
+    request: GetTimelineRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: GetTimelineResponse) => void,
+  ): ClientUnaryCall;
+  getTimeline(
+    request: GetTimelineRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: GetTimelineResponse) => void,
+  ): ClientUnaryCall;
+  /** Lists a collection's documents in the order stored, without their text. */
+  listDocuments(
+    request: ListDocumentsRequest,
+    callback: (error: ServiceError | null, response: ListDocumentsResponse) => void,
+  ): ClientUnaryCall;
+  listDocuments(
+    request: ListDocumentsRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ListDocumentsResponse) => void,
+  ): ClientUnaryCall;
+  listDocuments(
+    request: ListDocumentsRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ListDocumentsResponse) => void,
+  ): ClientUnaryCall;
+  /** Gives one of a collection's documents, with its entities. */
+  getDocument(
+    request: GetDocumentRequest,
+    callback: (error: ServiceError | null, response: GetDocumentResponse) => void,
+  ): ClientUnaryCall;
+  getDocument(
+    request: GetDocumentRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: GetDocumentResponse) => void,
+  ): ClientUnaryCall;
+  getDocument(
+    request: GetDocumentRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: GetDocumentResponse) => void,
+  ): ClientUnaryCall;
+  /** Links, merges or splits clusters by hand. A correction outranks the models until it is undone. */
+  correct(
+    request: CorrectRequest,
+    callback: (error: ServiceError | null, response: CorrectResponse) => void,
+  ): ClientUnaryCall;
+  correct(
+    request: CorrectRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: CorrectResponse) => void,
+  ): ClientUnaryCall;
+  correct(
+    request: CorrectRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: CorrectResponse) => void,
+  ): ClientUnaryCall;
+  /** Lists the corrections in force, the oldest first. */
+  listCorrections(
+    request: ListCorrectionsRequest,
+    callback: (error: ServiceError | null, response: ListCorrectionsResponse) => void,
+  ): ClientUnaryCall;
+  listCorrections(
+    request: ListCorrectionsRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: ListCorrectionsResponse) => void,
+  ): ClientUnaryCall;
+  listCorrections(
+    request: ListCorrectionsRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: ListCorrectionsResponse) => void,
+  ): ClientUnaryCall;
+  /** Fails with FAILED_PRECONDITION while a later correction builds on this one. */
+  undoCorrection(
+    request: UndoCorrectionRequest,
+    callback: (error: ServiceError | null, response: UndoCorrectionResponse) => void,
+  ): ClientUnaryCall;
+  undoCorrection(
+    request: UndoCorrectionRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: UndoCorrectionResponse) => void,
+  ): ClientUnaryCall;
+  undoCorrection(
+    request: UndoCorrectionRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: UndoCorrectionResponse) => void,
+  ): ClientUnaryCall;
+  /** Links a page of a collection's documents again, with the server's KB and models. */
+  relink(
+    request: RelinkRequest,
+    callback: (error: ServiceError | null, response: RelinkResponse) => void,
+  ): ClientUnaryCall;
+  relink(
+    request: RelinkRequest,
+    metadata: Metadata,
+    callback: (error: ServiceError | null, response: RelinkResponse) => void,
+  ): ClientUnaryCall;
+  relink(
+    request: RelinkRequest,
+    metadata: Metadata,
+    options: Partial<CallOptions>,
+    callback: (error: ServiceError | null, response: RelinkResponse) => void,
   ): ClientUnaryCall;
 }
 
