@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from benchmarks.corpora import Corpora
-from enlaza.document import Language, Mention, Span
+from enlaza.document import Language, Span
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.inference.shipped import shipped
 from enlaza.library import Enlaza
@@ -14,6 +14,7 @@ from enlaza.link.linker import Linker
 from enlaza.link.model import LinkerModel, model_file, read_model, write_model
 from enlaza.loading import load_pipeline, load_recognizer
 from enlaza.pipeline import Pipeline
+from enlaza.recognize.recognizer import Found
 from enlaza.settings import Settings
 from enlaza.text.sentences import Window
 from enlaza.training.gold import FOLDS, fold_of
@@ -36,7 +37,7 @@ class _Remembering:
         tagger = load_recognizer(settings)
         self.info, self._recognize = tagger.info, cache(tagger.recognize)
 
-    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> list[Mention]:
+    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> Found:
         return self._recognize(window, lang, tuple(given))
 
 

@@ -10,9 +10,11 @@ from enlaza.training.tagger.augmentation import unaccented
 from enlaza_client.evaluation.mistakes import Mistake, count_mistakes
 from enlaza_client.evaluation.scores import NAMES
 
+_SETS = ("ner-en", "ner-es", "ner-zh", "social-zh")
+
 
 def tables(bench: Bench) -> Iterator[tuple[str, Rows]]:
-    runs = {name: bench.run(bench.corpora.gold(name)) for name in ("ner-en", "ner-es", "ner-zh")}
+    runs = {name: bench.run(bench.corpora.gold(name)) for name in _SETS}
 
     def scores() -> Rows:
         yield "set", "F1", "span only", "PER", "ORG", "places"

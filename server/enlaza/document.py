@@ -89,6 +89,20 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Reading:
+    """What the tagger makes of a span."""
+
+    start: int
+    end: int
+    probability: float
+    """That exactly this span is a name, over all valid taggings of its sentence."""
+    types: tuple[float, ...]
+    """Given that it is a name, the probability of each `EntityType`, in their order."""
+    categories: tuple[float, ...]
+    """The same for each of `CATEGORIES`, as the name is used in this sentence."""
+
+
+@dataclass(frozen=True, slots=True)
 class Mention:
     start: int
     end: int
@@ -98,6 +112,8 @@ class Mention:
     kind: Kind = Kind.NAM
     link: Link | None = None
     votes: tuple[Vote, ...] = ()
+    reading: Reading | None = field(default=None, compare=False)
+    """Of a name or a given span, if the tagger read it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +124,8 @@ class Document:
     mentions: tuple[Mention, ...] = ()
     untranslated: int = 0
     """How many of its names got no translated vote because the translator failed."""
+    alternatives: tuple[Reading, ...] = field(default=(), compare=False)
+    """Other spans that the tagger finds plausible as names, in the text's order."""
 
 
 class Member(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

@@ -4,6 +4,7 @@ import pytest
 
 from enlaza.document import Document, EntityType, Language, Span
 from enlaza.recognize.mentions import find_mentions
+from enlaza.recognize.recognizer import Found
 from enlaza.steps import finish
 from support import mentions_in
 
@@ -11,7 +12,7 @@ from support import mentions_in
 def settled(text, *found, given=()):
     class Told:
         def recognize(self, window, lang, given):
-            return list(mentions_in(text, *found))
+            return Found(list(mentions_in(text, *found)))
 
     document = finish(find_mentions(Told(), Document("", text, Language.EN), given))
     return [(mention.text, mention.type) for mention in document.mentions]

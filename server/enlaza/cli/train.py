@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from enlaza.cli.options import BaseModel, Cache, kb_options, pipeline_options
+from enlaza.cli.options import BaseModel, kb_options, pipeline_options
 from enlaza.settings import Settings
 from enlaza_client.commands import taking
 
@@ -21,11 +21,22 @@ Out = Annotated[
 
 
 @app.command()
-def tagger(recipe: Recipe, data: Data, out: Out, base_model: BaseModel = None) -> None:
-    """Fine-tune the tagger."""
+def tagger(
+    recipe: Recipe,
+    data: Data,
+    out: Out,
+    base_model: BaseModel = None,
+    start: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", exists=True, dir_okay=False, help="A tagger's weights, to go on from."
+        ),
+    ] = None,
+) -> None:
+    """Train the tagger."""
     from enlaza.training.tagger.train import train_tagger
 
-    train_tagger(recipe, data, out, base_model)
+    train_tagger(recipe, data, out, base_model, start)
 
 
 @app.command()
@@ -64,19 +75,3 @@ def clusterer(recipe: Recipe, data: Data, out: Out, settings: Settings) -> None:
     from enlaza.training.clusterer.train import train_clusterer
 
     train_clusterer(recipe, data, out, settings)
-
-
-@app.command()
-def labels(
-    recipe: Recipe,
-    data: Data,
-    out: Out,
-    teacher: Annotated[
-        list[str] | None, typer.Option(help="Run only these teachers.", show_default="all")
-    ] = None,
-    cache: Cache = None,
-) -> None:
-    """Label raw text with the tagger's teachers."""
-    from enlaza.training.tagger.teachers import label_texts
-
-    label_texts(recipe, data, out, teacher or (), kb_options(None, cache))

@@ -1,48 +1,90 @@
-"""A fine-tuned encoder with a linear head: assembling it from its base, and running it."""
+"""The tagger's encoder: assembling it over the base model's embeddings, and running it."""
 
 import logging
+import shutil
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-from enlaza.inference.batches import by_token_budget
 from enlaza.inference.hub import BaseModel, fetch
-from enlaza.inference.int8 import (
-    convert_encoder,
-    hidden_states,
-    runtime_options,
-    silence_transformers,
-)
-from enlaza.inference.narrowing import KEPT_NEURONS, narrow
-from enlaza.inference.weights import load_weights
+from enlaza.inference.int8 import hidden_states, runtime_options
+from enlaza.inference.weights import Tensors, load_weights
 from enlaza.settings import Settings
+from enlaza.steps import chunks
 
 log = logging.getLogger(__name__)
 
-_BATCH_TOKENS = 256  # Larger batches multiply no faster, and hold more padding.
+Matrix = NDArray[np.float32]
+
+EMBEDDINGS = "embeddings.word_embeddings.weight"
+HEAD_WIDTH = 64
+"""Of an attention head."""
+EPSILON = 1e-12
+"""Of layer norm."""
+_BATCH_PIECES = 512  # Larger batches multiply no faster.
+# Padding changes a result's last digits. So a sequence is padded by its own length alone, and its
+# result does not depend on what else is in the batch.
+_PADDING_STEP = 16
+
+
+def base_weight(base: Path, name: str) -> Matrix:
+    with safe_open(base / "model.safetensors", "np") as file:
+        weight: Matrix = file.get_tensor(f"distilbert.{name}")
+    return weight
 
 
 def assemble(base: BaseModel, base_folder: Path | None, weights: Path, out: Path) -> None:
-    """Add our trained differences to the base model, and write the sum to `out` in int8."""
+    """Project the base's embeddings to our width, and write them with our layers in int8."""
     log.info("Assembling the tagger from %s. This happens once.", base.name)
-    folder = fetch(base, base_folder)
+    folder, ours = fetch(base, base_folder), load_weights(weights)
+    table = base_weight(folder, EMBEDDINGS) @ ours["projection.weight"].T
+    model = _specified(table, ours, base.layers)
+    model.validate()
+    model.optimize("int8")
+    (out / "encoder").mkdir()
+    model.save(str(out / "encoder"))
+    shutil.copyfile(folder / "tokenizer.json", out / "tokenizer.json")
+    save_file({part: ours[f"head.{part}"] for part in ("weight", "bias")}, out / "head.safetensors")
 
-    import torch
-    from transformers import AutoModel
 
-    silence_transformers()
-    model = AutoModel.from_pretrained(folder, num_hidden_layers=base.layers)
-    differences = load_weights(weights)
-    head = {name: differences.pop(f"head.{name}") for name in ("weight", "bias")}
-    if KEPT_NEURONS in differences:
-        narrow(model, differences.pop(KEPT_NEURONS))
-    for name, difference in differences.items():
-        model.get_parameter(name).data += torch.from_numpy(difference)
-    convert_encoder(model, folder / "tokenizer.json", out)
-    save_file(head, out / "head.safetensors")
+def _specified(table: Matrix, ours: Tensors, layers: int) -> Any:
+    """The model as CTranslate2 describes one."""
+    from ctranslate2 import specs
+
+    def set_linear(spec: Any, name: str) -> None:
+        spec.weight, spec.bias = ours[f"{name}.weight"], ours[f"{name}.bias"]
+
+    def set_norm(spec: Any, name: str) -> None:
+        spec.gamma, spec.beta = ours[f"{name}.weight"], ours[f"{name}.bias"]
+
+    encoder = specs.TransformerEncoderSpec(
+        layers,
+        table.shape[1] // HEAD_WIDTH,
+        pre_norm=False,
+        activation=specs.Activation.GELU,
+        layernorm_embedding=True,
+    )
+    encoder.scale_embeddings = False
+    encoder.embeddings[0].weight = table
+    encoder.position_encodings.encodings = ours["positions.weight"] + ours["projection.bias"]
+    set_norm(encoder.layernorm_embedding, "norm")
+    for at, layer in enumerate(encoder.layer):
+        set_linear(layer.self_attention.linear[0], f"layers.{at}.queries_keys_values")
+        set_linear(layer.self_attention.linear[1], f"layers.{at}.mixing")
+        set_norm(layer.self_attention.layer_norm, f"layers.{at}.attention_norm")
+        set_linear(layer.ffn.linear_0, f"layers.{at}.up")
+        set_linear(layer.ffn.linear_1, f"layers.{at}.down")
+        set_norm(layer.ffn.layer_norm, f"layers.{at}.norm")
+    model = specs.TransformerEncoderModelSpec(encoder)
+    model.config.layer_norm_epsilon = EPSILON
+    model.register_vocabulary([str(piece) for piece in range(len(table))])  # It is sent ids.
+    return model
 
 
 class Encoder:
@@ -50,18 +92,30 @@ class Encoder:
         import ctranslate2
 
         self._encoder = ctranslate2.Encoder(str(folder / "encoder"), **runtime_options(settings))
+        device = getattr(ctranslate2.Device, settings.device)
+        self._view = lambda array: ctranslate2.StorageView.from_array(array).to_device(device)
         head = load_file(folder / "head.safetensors")
-        self._bias = head["bias"]
-        self._weight = head["weight"].reshape(len(self._bias), -1)
+        self._weight, self._bias = head["weight"], head["bias"]
 
-    def score(self, sequences: Sequence[list[int]]) -> list[NDArray[np.float32]]:
-        """For each sequence of piece ids, the head's scores at each piece."""
-        scores = {}
-        lengths = [len(sequence) for sequence in sequences]
-        for batch in by_token_budget(range(len(lengths)), lengths.__getitem__, _BATCH_TOKENS):
-            output = self._encoder.forward_batch([sequences[index] for index in batch])
-            for index, states in zip(batch, hidden_states(output), strict=True):
-                # einsum stays on this thread, where BLAS would wake a pool that spins.
-                product = np.einsum("ph,th->pt", states[: lengths[index]], self._weight)
-                scores[index] = product + self._bias
-        return [scores[index] for index in range(len(lengths))]
+    def states(self, sequences: Sequence[list[int]]) -> list[Matrix]:
+        """For each sequence of piece ids, the last layer's state at each piece."""
+        by_length: defaultdict[int, list[int]] = defaultdict(list)
+        for index, sequence in enumerate(sequences):
+            by_length[len(sequence) + -len(sequence) % _PADDING_STEP].append(index)
+        states = {}
+        for length, indices in by_length.items():
+            for batch in chunks(indices, max(_BATCH_PIECES // length, 1)):
+                padded = self._run([sequences[index] for index in batch], length)
+                states.update(zip(batch, padded, strict=True))
+        return [states[index][: len(sequence)] for index, sequence in enumerate(sequences)]
+
+    def _run(self, sequences: Sequence[list[int]], length: int) -> Matrix:
+        ids = np.array([one + [0] * (length - len(one)) for one in sequences], dtype=np.int32)
+        lengths = np.array([len(one) for one in sequences], dtype=np.int32)
+        return hidden_states(self._encoder.forward_batch(self._view(ids), self._view(lengths)))
+
+    def scores(self, states: Matrix, outputs: slice) -> Matrix:
+        """Some of the head's outputs, for each row."""
+        # Row by row, BLAS stays on this thread, and a row's result does not depend on the others.
+        scores: Matrix = (self._weight[outputs] @ states[..., None])[..., 0] + self._bias[outputs]
+        return scores

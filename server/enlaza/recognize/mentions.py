@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import regex
 
-from enlaza.document import PLACES, Document, Kind, Mention, Span
+from enlaza.document import PLACES, Document, Kind, Mention, Reading, Span
 from enlaza.names.abbreviations import state_abbreviated_as
-from enlaza.recognize.consistency import other_occurrences, with_voted_types
+from enlaza.recognize.consistency import moved, other_occurrences, with_voted_types
 from enlaza.recognize.recognizer import Recognizer
 from enlaza.steps import Steps
 from enlaza.text.sentences import split_windows
@@ -33,19 +33,17 @@ def find_mentions(
     by_start = sorted(set(given), key=lambda span: span.start)
     starts = [span.start for span in by_start]
     found: list[Mention] = []
+    alternatives: list[Reading] = []
     for window in split_windows(document.text, document.lang):
         yield
         first, stop = (bisect_left(starts, at) for at in (window[0].owns[0], window[-1].owns.stop))
-        found += recognizer.recognize(window, document.lang, by_start[first:stop])
+        in_window = recognizer.recognize(window, document.lang, by_start[first:stop])
+        found += in_window.mentions
+        alternatives += in_window.alternatives
 
-    guesses = {(mention.start, mention.end): mention.type for mention in found}
+    guesses = {(mention.start, mention.end): mention for mention in reversed(found)}
     text = document.text
-    adopted = [
-        Mention(
-            s.start, s.end, text[s.start : s.end], s.type or guesses.get((s.start, s.end)), s.kind
-        )
-        for s in given
-    ]
+    adopted = [_adopted(span, text, guesses.get((span.start, span.end))) for span in given]
     covered = bytearray(len(text))
     for mention in adopted:
         _cover(covered, mention)
@@ -58,7 +56,15 @@ def find_mentions(
     # A caller's type is not put to the vote.
     for at, span in enumerate(given):
         voted[at] = adopted[at] if span.type else voted[at]
-    return replace(document, mentions=tuple(voted))
+    names = {(mention.start, mention.end) for mention in voted if mention.kind is Kind.NAM}
+    apart = (reading for reading in alternatives if (reading.start, reading.end) not in names)
+    return replace(document, mentions=tuple(voted), alternatives=tuple(apart))
+
+
+def _adopted(span: Span, text: str, guess: Mention | None) -> Mention:
+    type_, reading = (guess.type, guess.reading) if guess else (None, None)
+    name = text[span.start : span.end]
+    return Mention(span.start, span.end, name, span.type or type_, span.kind, reading=reading)
 
 
 def _mended(mention: Mention, text: str) -> Mention:
@@ -70,7 +76,7 @@ def _mended(mention: Mention, text: str) -> Mention:
     start, end = mention.start, mention.start + len(name)
     if mention.kind is Kind.NAM and (article := _CAPITAL_ARTICLE.match(text, 0, start)):
         start = article.start()
-    return replace(mention, start=start, end=end, text=text[start:end])
+    return moved(mention, start, text[start:end])
 
 
 def _trimmed(mention: Mention) -> Mention | None:
@@ -84,8 +90,7 @@ def _trimmed(mention: Mention) -> Mention | None:
     for opening, closing in _BRACKETS:
         if surplus := text.count(opening) - text.count(closing):
             text = text[: text.rindex(opening if surplus > 0 else closing)].rstrip()
-    start = mention.start + core.start()
-    return replace(mention, start=start, end=start + len(text), text=text)
+    return moved(mention, mention.start + core.start(), text)
 
 
 def _apart(mentions: Iterable[Mention], covered: bytearray) -> list[Mention]:

@@ -14,6 +14,7 @@ from enlaza.inference.shipped import ModelInfo
 from enlaza.languages import RULES
 from enlaza.names.keys import simplified
 from enlaza.recognize.foreign_tags import our_mention
+from enlaza.recognize.recognizer import Found
 from enlaza.settings import Settings
 from enlaza.text.sentences import Sentence, Window
 
@@ -49,7 +50,7 @@ class StanzaRecognizer:
         self.info = ModelInfo("stanza", version("stanza"), fingerprint([folder / "resources.json"]))
         self._locks = {lang: Lock() for lang in _CODES}  # A pipeline is not thread-safe.
 
-    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> list[Mention]:
+    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> Found:
         # Stanza has no model for Traditional Chinese, and simplifying keeps offsets.
         texts = [simplified(sentence.text) for sentence in window]
         with self._locks[lang]:
@@ -66,7 +67,7 @@ class StanzaRecognizer:
             for mention in found
             if mention.start < span.end and span.start < mention.end
         ]
-        return [*typed, *found]
+        return Found([*typed, *found])
 
 
 def _mention(sentence: Sentence, lang: Language, start: int, end: int, tag: str) -> Mention | None:

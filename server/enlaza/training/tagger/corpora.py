@@ -1,132 +1,127 @@
 """Reading corpora with different conventions as labelled sentences for one tagger."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 import regex
 
-from enlaza.document import PLACES, EntityType, Kind, Language
-from enlaza.text.sentences import split_sentences
-from enlaza.training.gold import as_document, head_of
+from enlaza.categories import Category
+from enlaza.document import PLACES, EntityType, Kind
+from enlaza.names.keys import simplified
+from enlaza.training.gold import as_document, fold_of, head_of
 from enlaza.training.tagger.gazetteer import Gazetteer
+from enlaza.training.tagger.keywords import category_by_keyword
+from enlaza.training.tagger.sentences import Label, LabelledSentence, labelled_sentences
+from enlaza.training.tagger.written import read_written
 from enlaza_client.formats.labelled import read_labelled
 from enlaza_client.labels import Label as GoldMention
 from enlaza_client.labels import Labelled
 
+GPE, ORG = frozenset({EntityType.GPE}), frozenset({EntityType.ORG})
 _SPORT = regex.compile(r"\b(?:gol|goles|entrenador|seleccionador|jugador(?:es)?|campeón)\b")
-GPE = frozenset({EntityType.GPE})
+# This is matched backwards, from a place's name.
+_GENERIC_WORD = regex.compile(
+    r"(?r)\b(?:río|mar|océano|lago|golfo|estrecho|canal|bahía|islas?|península|monte|volcán|sierra"
+    r"|valle|desierto|región|aeropuerto|puerto|puente|estadio|base|calle|avenida|plaza|paseo|parque"
+    r"|palacio|hospital|hotel|prisión|estación) (?:del? (?:l[ao]s? )?)?"
+)
+_HAN_ADDRESS = regex.compile(r"\p{Han}{2}.{2,}")
 
 
 class Corpus(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    files: list[str]
-    """One file, or several that label the same documents."""
+    files: str
+    """A pattern. A `.txt` file has names marked in its lines, and any other is gold data."""
     weight: float
     """Its share of the training tokens, relative to the other corpora."""
+    hold_out: int = 0
+    """One document in so many is left out, to measure and calibrate on."""
     nominals: bool = False
-    """Whether it marks nominals. If not, any unmarked word may be one."""
+    """Whether it marks nominals."""
     whole_phrases: bool = False
     """Whether its mentions are English noun phrases with no head given."""
     noise: dict[str, float] = {}
-    """Rates that replace its stage's."""
-    swap: float = 0
-    """The share of its names that are swapped for others from the KB."""
+    """Rates that replace the recipe's."""
+    keep_unlabelled: float = 0.25
+    """The share of its sentences with no mention that are trained on."""
+    own_convention: bool = False
+    """Whether it may join an address, skip a Chinese country or leave the "río" out of a name."""
+    others_may_be_organizations: bool = False
     demonyms_are_places: bool = False
     countries_are_organizations: bool = False
     """Whether it calls a country that acts ORG. We do so only for a national team."""
     exact_places: bool = True
     """Whether its GPE, LOC and FAC mean what ours do. If not, they are read as "some place"."""
 
-
-@dataclass(frozen=True, slots=True)
-class Label:
-    start: int
-    end: int
-    kind: Kind
-    types: frozenset[EntityType]
-    doubtful: bool = False
-    """The span may be no mention at all."""
-
-    def shifted(self, by: int) -> "Label":
-        return replace(self, start=self.start + by, end=self.end + by)
+    def trains_on(self, document_id: str) -> bool:
+        return not self.hold_out or fold_of(document_id, self.hold_out) > 0
 
 
-@dataclass(frozen=True, slots=True)
-class Opinion:
-    """What one labeller made of a sentence."""
-
-    labels: tuple[Label, ...]
-    nominals: bool
-
-
-@dataclass(frozen=True, slots=True)
-class LabelledSentence:
-    text: str
-    lang: Language
-    opinions: tuple[Opinion, ...]
-
-
-def read_corpus(
-    corpus: Corpus, paths: Sequence[Path], gazetteer: Gazetteer
-) -> Iterator[LabelledSentence]:
-    files = [read_labelled(path) for path in paths]
-    marks_nominals = [
-        corpus.nominals and any(m.kind == Kind.NOM for document in file for m in document.mentions)
-        for file in files
-    ]
-    for versions in zip(*files, strict=True):
-        document = as_document(versions[0])
-        labellings = [_outermost(_labels(version, corpus, gazetteer)) for version in versions]
-        for sentence in split_sentences(document.text, document.lang):
-            start, end = sentence.start, sentence.start + len(sentence.text)
-            inside = [
-                tuple(
-                    label.shifted(-start)
-                    for label in labels
-                    if label.start < end and label.end > start
-                )
-                for labels in labellings
-            ]
-            if all(
-                label.start >= 0 and label.end <= end - start
-                for labels in inside
-                for label in labels
-            ):
-                opinions = tuple(map(Opinion, inside, marks_nominals))
-                yield LabelledSentence(sentence.text, document.lang, opinions)
+def read_corpus(corpus: Corpus, path: Path, gazetteer: Gazetteer) -> Iterator[LabelledSentence]:
+    if path.suffix.lower() == ".txt":
+        for text, lang, labels in read_written(path):
+            if corpus.trains_on(text):
+                yield from labelled_sentences(simplified(text), lang, labels, corpus.nominals)
+        return
+    for labelled in read_labelled(path):
+        if corpus.trains_on(labelled.id):
+            document = as_document(labelled)
+            text = simplified(document.text)
+            labels = _outermost(_labels(text, labelled, corpus, gazetteer))
+            yield from labelled_sentences(text, document.lang, labels, corpus.nominals)
 
 
-def _labels(document: Labelled, corpus: Corpus, gazetteer: Gazetteer) -> Iterator[Label]:
-    text = document.text or ""
+def _labels(text: str, document: Labelled, corpus: Corpus, gazetteer: Gazetteer) -> Iterator[Label]:
     countries_act = corpus.countries_are_organizations and not _SPORT.search(text)
     for mention in document.mentions:
-        if mention.kind == Kind.NOM and not corpus.nominals:
-            continue
         start, end = head_of(text, mention) if corpus.whole_phrases else mention.span
-        if start < end:
-            types = _types(mention, text[start:end], corpus, gazetteer)
-            if countries_act and mention.type == "ORG" and gazetteer.is_country(text[start:end]):
-                types = GPE
-            maybe_demonym = corpus.demonyms_are_places and types == PLACES
-            yield Label(start, end, Kind(mention.kind), types, mention.optional or maybe_demonym)
-    # Our Chinese sources often skip a country that acts or modifies (中国人民).
-    for country in gazetteer.chinese_country.finditer(text):
-        if not text.startswith(("语", "文", "裔"), country.end()):
-            yield Label(*country.span(), Kind.NAM, GPE)
+        if start >= end or (mention.kind == Kind.NOM and not corpus.nominals):
+            continue
+        name, kind = text[start:end], Kind(mention.kind)
+        if mention.type == "OTHER" and corpus.others_may_be_organizations:
+            yield Label(start, end, kind, ORG, doubtful=True, loose=True)
+            continue
+        types = _types(mention, name, corpus, gazetteer)
+        if countries_act and types == ORG and gazetteer.is_country(name):
+            types = GPE
+        maybe_demonym = corpus.demonyms_are_places and types == PLACES
+        label = Label(start, end, kind, types, doubtful=mention.optional or maybe_demonym)
+        if kind is Kind.NAM and len(types) == 1:
+            known = gazetteer.category_of(name, min(types), mention.kb_id)
+            label = replace(label, category=known or _stated_category(label, text))
+        is_place = kind is Kind.NAM and types and types <= PLACES
+        yield _forgiven(label, text) if is_place and corpus.own_convention else label
+    if corpus.own_convention:
+        for country in gazetteer.han_country.finditer(text):
+            yield Label(*country.span(), Kind.NAM, GPE, doubtful=True)
+
+
+def _stated_category(label: Label, text: str) -> Category | None:
+    """That of the English occupation which stands right before a person's name."""
+    before = text[max(label.start - 30, 0) : label.start].split()[-1:]
+    return category_by_keyword("PER", "", *before) if EntityType.PER in label.types else None
+
+
+def _forgiven(place: Label, text: str) -> Label:
+    """Leave open the boundaries of a place that our convention may draw otherwise."""
+    generic = _GENERIC_WORD.match(text, 0, place.start)
+    if generic or (place.types == PLACES and _HAN_ADDRESS.fullmatch(text, place.start, place.end)):
+        start = generic.start() if generic else place.start
+        return Label(start, place.end, Kind.NAM, PLACES, loose=True)
+    return place
 
 
 def _types(
     mention: GoldMention, name: str, corpus: Corpus, gazetteer: Gazetteer
 ) -> frozenset[EntityType]:
     """The types that a mention may have. None at all means that it is not ours to find."""
-    is_name = mention.kind == Kind.NAM
     if mention.type is None:
         return frozenset(EntityType)
     if mention.type == "OTHER":
         return frozenset()
     if mention.type == "PLACE" or (mention.type in PLACES and not corpus.exact_places):
-        known = gazetteer.type_of(name) if is_name else None
+        known = gazetteer.type_of(name) if mention.kind == Kind.NAM else None
         return frozenset({known}) if known else PLACES
     return frozenset({EntityType(mention.type)})
 

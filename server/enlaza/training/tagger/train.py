@@ -1,201 +1,172 @@
-"""Fine-tuning the base encoder into the joint tagger."""
+"""Training the tagger: a narrow encoder that learns from a wide one and from labelled corpora."""
 
 import logging
 import random
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
-import msgspec
-import numpy as np
-import regex
 import torch
-from numpy.typing import NDArray
-from transformers import AutoModelForTokenClassification, PreTrainedModel
 
+from enlaza.errors import ModelError
 from enlaza.inference.batches import by_token_budget
-from enlaza.inference.hub import BaseModel, fetch
-from enlaza.inference.int8 import silence_transformers
-from enlaza.inference.narrowing import KEPT_NEURONS, narrow
-from enlaza.inference.weights import WEIGHTS, Tensors, save_weights
+from enlaza.inference.hub import fetch
+from enlaza.inference.weights import WEIGHTS, save_weights
 from enlaza.kb.sources.files import read_entities
-from enlaza.recognize.tags import TAG_COUNT
-from enlaza.recognize.words import WordSplitter
+from enlaza.progress import track
+from enlaza.recognize.words import Words, WordSplitter
 from enlaza.training.loop import fit
 from enlaza.training.recipes import read_recipe
-from enlaza.training.tagger.augmentation import (
-    as_headline,
-    roughen,
-    swap_names,
-    with_dateline,
-    with_list,
+from enlaza.training.tagger.corpora import Corpus, read_corpus
+from enlaza.training.tagger.examples import draw_examples
+from enlaza.training.tagger.gazetteer import Gazetteer, read_well_known
+from enlaza.training.tagger.imitation import Lesson, imitation_loss, lesson_loss, lesson_of
+from enlaza.training.tagger.network import (
+    Batch,
+    Network,
+    base_embeddings,
+    load_tagger,
+    load_teacher,
 )
-from enlaza.training.tagger.corpora import Corpus, LabelledSentence, read_corpus
-from enlaza.training.tagger.gazetteer import Gazetteer
-from enlaza.training.tagger.pruning import most_useful_neurons
-from enlaza.training.tagger.targets import Example, encode
+from enlaza.training.tagger.recipe import Recipe, Stage, files_matching
+from enlaza.training.tagger.sentences import LabelledSentence
+from enlaza.training.tagger.slicing import slice_into
+from enlaza.training.tagger.targets import Example, labelled_loss
+from enlaza.training.tagger.texts import draw_texts
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
+_BATCHES_TO_SLICE_BY = 30
 _HEAD_SPEEDUP = 10
-_MAX_PIECES = 512
-_BATCHES_TO_PRUNE_BY = 60
-_HEADLINE_OVER_DATELINE = 0.4
 
 
-class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    name: str
-    tokens: int
-    batch_tokens: int
-    learning_rate: float
-    keep_unlabelled: float
-    """The share of sentences with no mention that are trained on."""
-    noise: dict[str, float]
-    corpora: list[Corpus]
-    neurons: int | None = None
-    """How many of each layer's feed-forward neurons to keep."""
+def train_tagger(
+    recipe_file: Path,
+    data: Path,
+    out: Path,
+    base_model: Path | None = None,
+    start: Path | None = None,
+) -> None:
+    """Write the weights and the recipe to `out`. A second run goes on from its checkpoints.
 
-
-class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    version: str
-    seed: int
-    kb: str
-    rounding_step: float
-    base: BaseModel
-    stages: list[Stage]
-    frozen_layers: int = 0
-
-
-def train_tagger(recipe_file: Path, data: Path, out: Path, base_model: Path | None = None) -> None:
-    """Write to `out` the recipe, and the weights as their difference from the base's."""
-    written, recipe = recipe_file.read_bytes(), read_recipe(recipe_file, Recipe)
-    base = fetch(recipe.base, base_model)
-    model = _trainable(recipe, base)
-    splitter = WordSplitter(base / "tokenizer.json")
-    gazetteer = Gazetteer(read_entities(data / recipe.kb))
-    out.mkdir(parents=True, exist_ok=True)
-
-    kept = None
-    for stage in recipe.stages:
-        rng = random.Random(f"{recipe.seed} {stage.name}")
-        examples = list(_examples(stage, data, gazetteer, splitter, rng))
-        batches = by_token_budget(examples, lambda e: len(e.words.pieces), stage.batch_tokens)
-        rng.shuffle(batches)
-        log.info("stage %r: %d sentences", stage.name, len(examples))
-        if stage.neurons:
-            of_the_rest = _narrowed(
-                model, batches, stage.neurons, out / f"{stage.name}.neurons.npy"
-            )
-            kept = np.ones_like(of_the_rest) if kept is None else kept
-            kept[kept > 0] = of_the_rest
-        groups = [
-            {"params": [p for p in model.base_model.parameters() if p.requires_grad]},
-            {"params": model.classifier.parameters(), "lr": _HEAD_SPEEDUP * stage.learning_rate},
-        ]
-        optimizer = torch.optim.AdamW(groups, stage.learning_rate, weight_decay=0, fused=True)
-        fit(model, optimizer, batches, partial(_loss, model), out / f"{stage.name}.checkpoint")
-
-    tensors = _differences(model, _trainable(recipe, base), kept)
+    A tagger to `start` from is only tuned. It is its own teacher, so that it forgets little.
+    """
+    written, run = recipe_file.read_bytes(), _Run(recipe_file, data, out, base_model)
+    recipe = run.recipe
+    if start:
+        student = teacher = load_tagger(run.base, start, recipe.base.layers)
+    else:
+        student = run.stage("imitation", run.new_student(), run.imitate)
+        teacher = run.first_teacher()
+        run.stage("teaching", teacher, partial(run.tune, recipe.teaching, teacher))
+    run.stage("tuning", student, partial(run.tune, recipe.tuning, teacher))
+    tensors = {name: value.numpy() for name, value in student.state_dict().items()}
     save_weights(out / WEIGHTS, tensors, recipe.rounding_step)
     (out / "recipe.toml").write_bytes(written)
 
 
-def _trainable(recipe: Recipe, base: Path) -> Any:
-    silence_transformers()
-    torch.manual_seed(recipe.seed)
-    model = AutoModelForTokenClassification.from_pretrained(
-        base,
-        num_labels=TAG_COUNT,
-        num_hidden_layers=recipe.base.layers,
-        attn_implementation="eager",
-    )
-    for module in model.modules():
-        if isinstance(module, torch.nn.Dropout):
-            module.p = 0  # Few sentences are seen twice, and dropout is slow on a CPU.
-    for name, value in model.named_parameters():
-        if (layer := regex.search(r"layer\.(\d+)", name)) and int(layer[1]) < recipe.frozen_layers:
-            value.requires_grad_(False)
-    # Frozen embeddings keep the languages aligned, and keep 92M weights out of the repository.
-    model.base_model.embeddings.requires_grad_(False)
-    return model
+class _Run:
+    def __init__(self, recipe_file: Path, data: Path, out: Path, base_model: Path | None) -> None:
+        self.recipe = read_recipe(recipe_file, Recipe)
+        self._files = partial(files_matching, recipe_file=recipe_file, data=data)
+        # A missing file is reported now, and not after an hour.
+        self._corpus_files = [self._files(corpus.files) for corpus in self.recipe.corpora]
+        self.base = fetch(self.recipe.base, base_model)
+        self._splitter = WordSplitter(self.base / "tokenizer.json")
+        self._rng = random.Random()
+        self._out = out
+        out.mkdir(parents=True, exist_ok=True)
+
+    def stage(self, name: str, network: Network, train: Callable[[Network, Path], None]) -> Network:
+        """Train a network, or give it the weights with which an earlier run ended this stage."""
+        result, checkpoint = (self._out / f"{name}.{end}" for end in ("pt", "checkpoint"))
+        if result.exists():
+            network.load_state_dict(torch.load(result, weights_only=True))
+            return network
+        log.info("Stage: %s.", name)
+        self._rng.seed(f"{self.recipe.seed} {name}")
+        train(network, checkpoint)
+        torch.save(network.state_dict(), checkpoint.with_suffix(".partial"))
+        checkpoint.with_suffix(".partial").replace(result)
+        checkpoint.unlink(missing_ok=True)
+        return network
+
+    def first_teacher(self) -> Network:
+        return load_teacher(self.base, self._files(self.recipe.teacher)[0], self.recipe.base.layers)
+
+    def new_student(self) -> Network:
+        recipe, table = self.recipe, base_embeddings(self.base)
+        torch.manual_seed(recipe.seed)
+        return Network(table, recipe.base.layers, recipe.width, recipe.neurons)
+
+    def imitate(self, student: Network, checkpoint: Path) -> None:
+        stage, teacher = self.recipe.imitation, self.first_teacher()
+        texts = self._texts(stage)
+        self._rng.shuffle(texts)
+        batches = [Batch([words.pieces for words in batch]) for batch in texts]
+        basis = slice_into(student, teacher, batches[:_BATCHES_TO_SLICE_BY])
+        loss = partial(imitation_loss, student, teacher, basis)
+        _fit(student, stage, batches * stage.passes, loss, checkpoint, head_speedup=1)
+
+    def tune(self, stage: Stage, teacher: Network, student: Network, checkpoint: Path) -> None:
+        """The texts are labelled first, so a network can be its own teacher."""
+        texts = track(self._texts(stage), "Labelling text", "batches")
+        lessons = [lesson_of(teacher, sentences) for sentences in texts]
+        batches: list[Lesson | list[Example]] = [*lessons * stage.passes, *self._examples(stage)]
+        self._rng.shuffle(batches)
+
+        def loss(batch: Lesson | list[Example]) -> torch.Tensor:
+            if isinstance(batch, Lesson):
+                return lesson_loss(student, batch)
+            return labelled_loss(student, batch)
+
+        _fit(student, stage, batches, loss, checkpoint)
+
+    def _texts(self, stage: Stage) -> list[list[Words]]:
+        pieces = {path: room for name, room in stage.texts.items() for path in self._files(name)}
+        texts = draw_texts(pieces, self._splitter, self._rng)
+        return by_token_budget(texts, lambda words: len(words.pieces), stage.batch_pieces)
+
+    def _examples(self, stage: Stage) -> list[list[Example]]:
+        pieces, noise = stage.labelled_pieces, self.recipe.noise
+        examples = list(
+            draw_examples(self._corpora, pieces, noise, self._gazetteer, self._splitter, self._rng)
+        )
+        self._rng.shuffle(examples)  # So that a batch mixes the corpora.
+        return by_token_budget(examples, lambda one: len(one.words.pieces), stage.batch_pieces)
+
+    @cached_property
+    def _gazetteer(self) -> Gazetteer:
+        lists = self._files(self.recipe.well_known) if self.recipe.well_known else []
+        return Gazetteer(read_entities(self._files(self.recipe.kb)[0]), read_well_known(lists))
+
+    @cached_property
+    def _corpora(self) -> list[tuple[Corpus, list[LabelledSentence]]]:
+        read = []
+        for corpus, paths in zip(self.recipe.corpora, self._corpus_files, strict=True):
+            sentences = [
+                one for path in paths for one in read_corpus(corpus, path, self._gazetteer)
+            ]
+            if not any(sentence.labels for sentence in sentences):
+                raise ModelError(f"{corpus.files} has no labelled sentence to train on")
+            read.append((corpus, sentences))
+        return read
 
 
-def _narrowed(
-    model: Any, batches: Sequence[Sequence[Example]], width: int, record: Path
-) -> NDArray[np.float32]:
-    """Narrow the model. The choice is recorded, so that a later run fits the checkpoint."""
-    if not record.exists():
-        losses = (_loss(model, batch) for batch in batches[:_BATCHES_TO_PRUNE_BY])
-        np.save(record, most_useful_neurons(model.base_model, losses, width))
-    kept: NDArray[np.float32] = np.load(record)
-    narrow(model.base_model, kept)
-    return kept
-
-
-def _differences(model: Any, untrained: Any, kept: NDArray[np.float32] | None) -> Tensors:
-    # Flat, so that the head is stored unrounded.
-    tensors = {
-        f"head.{n}": v.detach().numpy().ravel() for n, v in model.classifier.named_parameters()
-    }
-    if kept is not None:
-        narrow(untrained.base_model, kept)
-        tensors[KEPT_NEURONS] = kept
-    return tensors | {
-        name: (value - untrained.base_model.get_parameter(name)).detach().numpy()
-        for name, value in model.base_model.named_parameters()
-        if value.requires_grad
-    }
-
-
-def _examples(
+def _fit(
+    network: Network,
     stage: Stage,
-    data: Path,
-    gazetteer: Gazetteer,
-    splitter: WordSplitter,
-    rng: random.Random,
-) -> Iterator[Example]:
-    total_weight = sum(corpus.weight for corpus in stage.corpora)
-    for corpus in stage.corpora:
-        paths = [Path(file.format(data=data)) for file in corpus.files]
-        stream = _endless(list(read_corpus(corpus, paths, gazetteer)), stage.keep_unlabelled, rng)
-        tokens = stage.tokens * corpus.weight / total_weight
-        noise = stage.noise | corpus.noise
-        while tokens > 0:
-            sentence = next(stream)
-            sentence = swap_names(sentence, corpus.swap, gazetteer, rng)
-            opened = rng.random() < noise.get("dateline", 0)
-            if opened:
-                sentence = with_dateline(sentence, gazetteer, rng)
-            elif rng.random() < noise.get("list", 0):
-                sentence = with_list(sentence, gazetteer, rng)
-            if rng.random() < (_HEADLINE_OVER_DATELINE if opened else noise["headline"]):
-                sentence = as_headline(next(stream), sentence, rng)
-            example = encode(roughen(sentence, noise, rng), splitter)
-            if example.words.spans and len(example.words.pieces) <= _MAX_PIECES:
-                tokens -= len(example.words.pieces)
-                yield example
-
-
-def _endless(
-    sentences: list[LabelledSentence], keep_unlabelled: float, rng: random.Random
-) -> Iterator[LabelledSentence]:
-    while True:
-        rng.shuffle(sentences)
-        for sentence in sentences:
-            if (
-                any(opinion.labels for opinion in sentence.opinions)
-                or rng.random() < keep_unlabelled
-            ):
-                yield sentence
-
-
-def _loss(model: PreTrainedModel, batch: Sequence[Example]) -> torch.Tensor:
-    """The mean negative log of the probability that a word's allowed tags have together."""
-    pieces = torch.nn.utils.rnn.pad_sequence(
-        [torch.tensor(example.words.pieces) for example in batch], batch_first=True
+    batches: Sequence[T],
+    loss: Callable[[T], torch.Tensor],
+    checkpoint: Path,
+    head_speedup: float = _HEAD_SPEEDUP,
+) -> None:
+    body = [value for name, value in network.named_parameters() if not name.startswith("head.")]
+    head = {"params": network.head.parameters(), "lr": head_speedup * stage.learning_rate}
+    optimizer = torch.optim.AdamW(
+        [{"params": body}, head], stage.learning_rate, weight_decay=0, fused=True
     )
-    logits = model(input_ids=pieces, attention_mask=pieces != 0).logits
-    words = torch.cat([row[e.words.first_pieces] for row, e in zip(logits, batch, strict=True)])
-    allowed = torch.from_numpy(np.concatenate([example.allowed for example in batch]))
-    return (words.logsumexp(-1) - words.masked_fill(~allowed, -torch.inf).logsumexp(-1)).mean()
+    fit(network, optimizer, batches, loss, checkpoint)
