@@ -92,8 +92,7 @@ class Encoder:
         import ctranslate2
 
         self._encoder = ctranslate2.Encoder(str(folder / "encoder"), **runtime_options(settings))
-        device = getattr(ctranslate2.Device, settings.device)
-        self._view = lambda array: ctranslate2.StorageView.from_array(array).to_device(device)
+        self._device = getattr(ctranslate2.Device, settings.device)
         head = load_file(folder / "head.safetensors")
         self._weight, self._bias = head["weight"], head["bias"]
 
@@ -102,7 +101,7 @@ class Encoder:
         by_length: defaultdict[int, list[int]] = defaultdict(list)
         for index, sequence in enumerate(sequences):
             by_length[len(sequence) + -len(sequence) % _PADDING_STEP].append(index)
-        states = {}
+        states: dict[int, Matrix] = {}
         for length, indices in by_length.items():
             for batch in chunks(indices, max(_BATCH_PIECES // length, 1)):
                 padded = self._run([sequences[index] for index in batch], length)
@@ -110,9 +109,12 @@ class Encoder:
         return [states[index][: len(sequence)] for index, sequence in enumerate(sequences)]
 
     def _run(self, sequences: Sequence[list[int]], length: int) -> Matrix:
+        from ctranslate2 import StorageView
+
         ids = np.array([one + [0] * (length - len(one)) for one in sequences], dtype=np.int32)
         lengths = np.array([len(one) for one in sequences], dtype=np.int32)
-        return hidden_states(self._encoder.forward_batch(self._view(ids), self._view(lengths)))
+        views = [StorageView.from_array(one).to_device(self._device) for one in (ids, lengths)]
+        return hidden_states(self._encoder.forward_batch(*views))
 
     def scores(self, states: Matrix, outputs: slice) -> Matrix:
         """Some of the head's outputs, for each row."""

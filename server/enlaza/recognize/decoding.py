@@ -66,7 +66,8 @@ class Lattice:
         opening, closing = self._odds[kinds, :, :, firsts], self._odds[kinds, :, END, lasts]
         between = self._inside[kinds, :, lasts - 1] - self._inside[kinds, :, firsts]
         several = opening[..., BEGIN] + between + closing
-        return np.where((firsts == lasts)[:, None], opening[..., SINGLE], several)
+        odds: Array = np.where((firsts == lasts)[:, None], opening[..., SINGLE], several)
+        return odds
 
     def _plausible(self) -> tuple[Indices, Indices, Indices, Array]:
         """The spans that are worth weighing, with their log odds."""

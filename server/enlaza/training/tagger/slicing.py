@@ -24,7 +24,7 @@ def slice_into(student: Network, teacher: Network, batches: Sequence[Batch]) -> 
     basis = _basis(torch.cat([wide[real] for wide in by_layer]), student.positions.embedding_dim)
 
     def by_batch(run: Callable[[Tensor, Batch], Tensor], states: Tensor) -> Tensor:
-        parts = states.split([len(batch.pieces) for batch in batches])
+        parts = torch.split(states, [len(batch.pieces) for batch in batches])
         return torch.cat([run(part, batch) for part, batch in zip(parts, batches, strict=True)])
 
     def fit(linear: nn.Linear, inputs: Tensor, targets: Tensor) -> None:

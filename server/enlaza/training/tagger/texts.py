@@ -1,7 +1,7 @@
 """Drawing unlabelled sentences, for a teacher to label."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 import regex
@@ -16,7 +16,7 @@ LONGEST = 160
 _SHORTEST = 6
 _MAY_HOLD_A_NAME = regex.compile(r"\p{Han}|\w.*\p{Lu}")
 _KEEP_NAMELESS = 0.3
-_CASES = [str, str.lower, str.upper, str.title]
+_CASES: list[Callable[[str], str]] = [str, str.lower, str.upper, str.title]
 _CASE_SHARES = [92, 4, 1, 3]
 
 

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 
@@ -165,7 +165,10 @@ def _fit(
     head_speedup: float = _HEAD_SPEEDUP,
 ) -> None:
     body = [value for name, value in network.named_parameters() if not name.startswith("head.")]
-    head = {"params": network.head.parameters(), "lr": head_speedup * stage.learning_rate}
+    head: dict[str, Any] = {
+        "params": network.head.parameters(),
+        "lr": head_speedup * stage.learning_rate,
+    }
     optimizer = torch.optim.AdamW(
         [{"params": body}, head], stage.learning_rate, weight_decay=0, fused=True
     )
