@@ -90,7 +90,7 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What the tagger makes of a span."""
+    """What the tagger makes of a span. Its offsets always count in the plain view."""
 
     start: int
     end: int

@@ -78,8 +78,11 @@ def test_attributes_and_addresses_yield_no_names(cases, pipeline):
     "kinds",
     [
         ["html", "html entities", "markdown"],
-        ["hard wrap", "PDF hyphenation"],
-        ["zero-width", "ligatures", "full-width"],
+        ["table"],
+        ["one name a line", "hard wrap"],
+        ["PDF hyphenation", "hyphenated pair"],
+        ["sentence-case headline", "title-case headline", "all-caps headline"],
+        ["zero-width", "ligatures", "full-width", "emoji offsets"],
         ["middle dot", "spaces inside Chinese", "Chinese names split by spaces"],
     ],
     ids=", ".join,
