@@ -6,20 +6,24 @@ Each measurement runs in a process of its own, which reports its CPU time and it
 import itertools
 import multiprocessing
 import resource
+import statistics
 import time
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, TypeVar
 
 import typer
 
-from benchmarks import generated
+from benchmarks import generated, stored
 from benchmarks.bench import Rows
 from benchmarks.corpora import Corpora
 from benchmarks.documents import write_table
 from benchmarks.speed import articles, rates
+from enlaza.collections.collection import Collections
 from enlaza.kb.build import build_kb, change_kb
 from enlaza.kb.entity import Entity
 from enlaza.kb.index import KnowledgeBase
@@ -27,11 +31,13 @@ from enlaza.kb.sources.wikimedia.aggregation import wikipedia_entities
 from enlaza.kb.sources.wikimedia.dumps import identify
 from enlaza.kb.sources.wikimedia.scanning import scan
 from enlaza.library import Enlaza
-from enlaza.loading import load_pipeline
+from enlaza.loading import load_pipeline, open_kb
 from enlaza.pipeline import cluster_items
 from enlaza.results import linked_document
+from enlaza.service.rpc.local import CollectionsStub
 from enlaza.settings import Settings
 from enlaza.steps import finish
+from enlaza_client.client import StubClient
 
 T = TypeVar("T")
 
@@ -74,18 +80,18 @@ def _cluster(mentions: int) -> float:
 
 def _collection(folder: Path) -> list[float]:
     pipeline = load_pipeline(settings := Settings(collections=folder))
-    client, times, stored = Enlaza(pipeline, settings), [], 0
+    client, times, added = Enlaza(pipeline, settings), [], 0
     documents = generated.linked_documents(pipeline.kb_version, 50_000, names=3)
     for size in (1_000, 100_000):
-        while stored < size:
-            count = min(size - stored, 20_000)
+        while added < size:
+            count = min(size - added, 20_000)
             client.cluster(itertools.islice(documents, count), collection="made")
-            stored += count
+            added += count
         start = time.perf_counter()
         for _ in range(5):
             client.cluster(itertools.islice(documents, 100), collection="made")
         times.append((time.perf_counter() - start) / 5)
-        stored += 500
+        added += 500
     return times
 
 
@@ -98,8 +104,17 @@ def clusters(_: Corpora, __: Path) -> Rows:
 
 def collections(_: Corpora, scratch: Path) -> Rows:
     yield "documents stored", "adding 100"
-    for stored, spent in zip(("1,000", "100,000"), apart(_collection, scratch)[0], strict=True):
-        yield stored, f"{spent:.2f} s"
+    for size, spent in zip(("1,000", "100,000"), apart(_collection, scratch)[0], strict=True):
+        yield size, f"{spent:.2f} s"
+
+
+def questions(_: Corpora, scratch: Path) -> Rows:
+    stored.write_collection(scratch, 1_000_000)
+    client = StubClient(CollectionsStub(Collections(scratch, partial(open_kb, Settings()))))
+    yield "question", "CPU time"
+    for name, ask in stored.questions(client).items():
+        spent = statistics.median(timeit.repeat(ask, timer=time.process_time, number=1))
+        yield name, f"{spent:.3f} s"
 
 
 def _compile(development: Path, out: Path) -> float:
@@ -152,7 +167,7 @@ def dumps(_: Corpora, scratch: Path) -> Rows:
 
 
 def main(data: Path, names: Annotated[list[str] | None, typer.Argument()] = None) -> None:
-    for table in (clusters, collections, large_kb, dumps):
+    for table in (clusters, collections, questions, large_kb, dumps):
         if not names or table.__name__ in names:
             with TemporaryDirectory() as scratch:
                 write_table("speed.md", table.__name__, table(Corpora(data), Path(scratch)))

@@ -1,5 +1,10 @@
 import json
 
+from typer.testing import CliRunner
+
+from collection_support import Desk
+from enlaza.cli import app
+from enlaza_client.formats.labelled import read_labelled
 from support import enlaza
 
 TEXTS = {"a": "Yevgeny Primakov flew to Lima.", "b": "普里马科夫今天讲话。"}
@@ -35,3 +40,53 @@ def test_a_collection_is_stored_exported_and_then_linked_to(tmp_path, kb_folder)
     assert [member["document_id"] for member in shown["members"]] == ["b", "c"]
     run("collection", "delete", "news")
     assert not (tmp_path / "kept/news.sqlite").exists()
+
+
+def test_an_editor_asks_corrects_exports_and_copies(tmp_path, pipeline, kb_folder):
+    def run(command, *arguments):
+        settings = {"ENLAZA_COLLECTIONS": str(tmp_path), "ENLAZA_KB": str(kb_folder)}
+        given = ["collection", command, "news", *map(str, arguments)]
+        done = CliRunner().invoke(app, given, env=settings, catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+        return done.stdout
+
+    def values(key, *arguments):
+        return [json.loads(line)[key] for line in run(*arguments).splitlines()]
+
+    desk = Desk(pipeline, tmp_path)
+    desk.keep_text = True
+    texts = "[Ann Lee=Q76] flew to [Lima/GPE=Q2868].", "[Ann Lee=Q76] sang.", "[Bob Ray] sang."
+    nil = desk.send(
+        *(desk.marked(str(n), text, date=f"2026-03-0{n}") for n, text in enumerate(texts, 1))
+    )["3"]
+    ranking = "clusters", "--sort", "mentions", "--type", "per"
+    assert values("id", *ranking, "--limit", 1) == ["Q76"]
+    assert values("id", *ranking, "--since", "2026-03-03") == [nil]
+    assert values("id", "related", "Q76") == ["Q2868"]
+    assert values("date", "timeline", "Q76") == ["2026-03-01", "2026-03-02"]
+    assert "[Ann Lee] flew to Lima." in run("show", "Q76", "--format", "table")
+    assert "Lima" in run("document", "1", "--format", "table")
+
+    (apart,) = values("result_id", "split", "Q76", "1")
+    assert values("result_id", "link", apart, "Q41421") == ["Q41421"]
+    assert values("result_id", "merge", nil, "Q76") == ["Q76"]
+    run("corrections", "--undo", 3)
+    assert values("action", "corrections") == ["split", "link"]
+    run("export", "--gold", "--out", tmp_path / "gold.jsonl")
+    (gold,) = read_labelled(tmp_path / "gold.jsonl")
+    assert [(m.kb_id, m.optional) for m in gold.mentions] == [("Q41421", False), ("Q2868", True)]
+
+    run("copy", "--to", tmp_path / "copy")
+    assert Desk(pipeline, tmp_path / "copy").clusters() == desk.clusters()
+
+
+def test_a_document_from_another_file_is_replaced_only_on_request(tmp_path, address):
+    def annotate(folder, *options):
+        (file := tmp_path / folder / "story.xml").parent.mkdir(exist_ok=True)
+        file.write_text(f"<DOC><TEXT>News from {folder}.</TEXT></DOC>")
+        return enlaza("annotate", file, "--collection", "files", "--server", address, *options)
+
+    assert annotate("a").returncode == 0
+    refused = annotate("b")
+    assert (refused.returncode, str(tmp_path / "a/story.xml") in refused.stderr) == (1, True)
+    assert "Replaced 1 of the collection's documents: 'story'" in annotate("b", "--replace").stderr
