@@ -126,6 +126,8 @@ class Document:
     """How many of its names got no translated vote because the translator failed."""
     alternatives: tuple[Reading, ...] = field(default=(), compare=False)
     """Other spans that the tagger finds plausible as names, in the text's order."""
+    warnings: tuple[str, ...] = ()
+    """What else went wrong without failing it."""
 
 
 class Member(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):

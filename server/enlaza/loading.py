@@ -24,6 +24,7 @@ from enlaza.settings import Settings
 from enlaza.translate.engines import load_engines
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.sentences import SentenceTranslator
+from enlaza.websearch.wiki import Wiki
 
 log = logging.getLogger(__name__)
 
@@ -74,6 +75,9 @@ def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeli
     """Load every part, first preparing in the cache whatever is not there yet."""
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     without = checked_switches(settings.without)
+    wiki = (
+        Wiki(settings.wiki_url, settings.contact, settings.cache) if settings.web_search else None
+    )
     weights = model_file(settings.linker or shipped("linker"), settings.ranker)
     model, kb = read_model(weights), kb or open_kb(settings)
     if settings.kb is None:
@@ -94,6 +98,7 @@ def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeli
             "clusterer", classifier.version, fingerprint([shipped("clusterer") / "weights.json"])
         ),
         *dict.fromkeys(engine.info for engine in engines.values()),
+        *([ModelInfo("web search", wiki.name, "")] if wiki else []),
     ]
     return Pipeline(
         recognizer,
@@ -103,4 +108,5 @@ def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeli
         settings.nominals,
         classifier,
         models,
+        wiki,
     )

@@ -36,6 +36,8 @@ from enlaza.translate.names import NameTranslator
 from enlaza.translate.path import Translation, translated_votes
 from enlaza.translate.translator import Translator
 from enlaza.translate.vote import vote
+from enlaza.websearch.linking import with_web_links
+from enlaza.websearch.wiki import Wiki
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,8 @@ class Pipeline:
     nominals: NominalMethod
     classifier: PairClassifier
     models: Sequence[ModelInfo] = ()
+    wiki: Wiki | None = None
+    """Where names that stay NIL are searched for."""
 
     @property
     def kb_version(self) -> str:
@@ -69,7 +73,7 @@ class Pipeline:
     def link(self, document: Document, options: LinkOptions) -> Steps[Document]:
         viewed = ViewedDocument(document, options.given or ())
         document = yield from self.find_mentions(viewed.document, viewed.given)
-        document = yield from self.link_names(document, options.translation)
+        document = yield from self._link_with_search(document, options)
         if "nominals" not in self.linker.without:
             classifier = self.linker.model.nominals[self.nominals]
             profiles = self.linker.profiles
@@ -100,6 +104,17 @@ class Pipeline:
                 mentions[at] = replace(mentions[at], type=chain.type, link=link, votes=cast)
         failures = sum(answer is None for answer in translated.values())
         return replace(document, mentions=tuple(mentions), untranslated=failures)
+
+    def _link_with_search(self, document: Document, options: LinkOptions) -> Steps[Document]:
+        def again(kb: KnowledgeBase) -> Steps[Document]:
+            wider = replace(self, linker=self.linker.with_kb(kb))
+            return wider.link_names(document, Translation.OFF)
+
+        linked = yield from self.link_names(document, options.translation)
+        if not self.wiki:
+            return linked
+        asked = None if options.given is None else len(options.given)
+        return (yield from with_web_links(linked, self.wiki, self.linker.kb, again, asked))
 
     def items(self, document: Document, offsets: Offsets | None = None) -> Steps[list[Item]]:
         """All that clustering needs of a linked document."""

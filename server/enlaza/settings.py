@@ -46,6 +46,12 @@ class Settings:
     """The linker's stages and features that are switched off."""
     translators: tuple[str, ...] = ()
     """Sentence translators. With none, names are translated."""
+    web_search: bool = False
+    """Whether names that stay NIL are sent to a wiki."""
+    wiki_url: str | None = None
+    """None means the Wikipedia of each document's language."""
+    contact: str | None = None
+    """The operator's address, which Wikimedia asks for."""
     device: Device = "cpu"
     base_model: Path | None = None
     """A folder with the tagger's base encoder. None means the Hugging Face hub."""
@@ -68,7 +74,8 @@ _CHOICES = {
     "nominals": NominalMethod,
     "device": Device,
 }
-_OPTIONS = (*_FOLDERS, *_CHOICES, "without", "translator", "workers")
+_TEXTS = ("wiki_url", "contact")
+_OPTIONS = (*_FOLDERS, *_CHOICES, *_TEXTS, "web_search", "without", "translator", "workers")
 
 
 def settings_from(**options: Any) -> Settings:
@@ -79,6 +86,8 @@ def settings_from(**options: Any) -> Settings:
             raise SettingError(f"there is no setting {name!r}; there are {', '.join(_OPTIONS)}")
         if value is not None:
             values["translators" if name == "translator" else name] = _checked(name, value)
+    if values.get("wiki_url") and not values.get("web_search"):
+        raise SettingError("--wiki-url only says where to search; add --web-search")
     return Settings(**values)
 
 
@@ -93,6 +102,10 @@ def _checked(name: str, value: Any) -> Any:
     elif name in _CHOICES:
         choices = get_args(_CHOICES[name])
         wanted, is_right = " or ".join(map(repr, choices)), value in choices
+    elif name in _TEXTS:
+        wanted, is_right = "a string", isinstance(value, str)
+    elif name == "web_search":
+        wanted, is_right = "True or False", isinstance(value, bool)
     elif name == "workers":
         wanted, is_right = "a whole number from 1 up", type(value) is int and value > 0
     else:

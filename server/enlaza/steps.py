@@ -2,25 +2,42 @@
 
 A stage is a generator that yields whenever it has done a bounded amount of work, and returns its
 result. Stages compose with `yield from`. Work that nobody advances any more costs nothing.
+Work that waits for another thread yields the seconds for which it has nothing to do.
 """
 
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import TypeVar
+from concurrent.futures import Future
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 U = TypeVar("U")
 
-Steps = Generator[None, None, T]
+Steps = Generator[Any, None, T]
+"""It yields None or seconds. Under a narrower type, mypy would refuse a bare `yield`."""
+
+_POLL = 0.02
 
 
 def finish(steps: Steps[T]) -> T:
     """Run all the steps now, on this thread."""
     try:
         while True:
-            next(steps)
+            if pause := next(steps):
+                time.sleep(pause)
     except StopIteration as stop:
         result: T = stop.value
         return result
+
+
+def awaited(future: Future[T]) -> Steps[T]:
+    """Let other work run until it is done. If this work is dropped, so is the future."""
+    try:
+        while not future.done():
+            yield _POLL
+        return future.result()
+    finally:
+        future.cancel()
 
 
 def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

@@ -16,10 +16,10 @@ def timed(stage: str, steps: Steps[T]) -> Steps[T]:
     while True:
         start = time.perf_counter()
         try:
-            next(steps)
+            pause = next(steps)
         except StopIteration as stop:
             result: T = stop.value
             return result
         finally:
             stage_seconds[stage] += time.perf_counter() - start
-        yield
+        yield pause

@@ -99,6 +99,7 @@ def annotate(
             "--out is also an input",
         ),
         (ray and (remote.address or not out), "--ray takes --out FILE, and no --server"),
+        (ray and settings.web_search, "Ray's nodes cannot share a rate limit, so no --web-search"),
         (ray and format_ not in ("jsonl", "parquet"), "--ray writes jsonl or parquet"),
     ):
         if is_wrong:

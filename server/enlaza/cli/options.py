@@ -19,7 +19,10 @@ from enlaza.settings import (
 from enlaza_client.client import StubClient
 from enlaza_client.commands import Remote
 
-_SERVERS_CHOICE = "kb linker ranker nominals without translators recognizer device collections"
+_SERVERS_CHOICE = (
+    "kb linker ranker nominals without translators recognizer device collections "
+    "web_search wiki_url"
+)
 
 
 def option(name: str, help_: str, panel: str | None = None, **more: Any) -> Any:
@@ -93,6 +96,24 @@ def pipeline_options(
             show_default="names",
         ),
     ] = None,
+    web_search: Annotated[
+        bool, option("web-search", "Send names that stay NIL to Wikipedia's search.", "Web search")
+    ] = False,
+    wiki_url: Annotated[
+        str | None,
+        option(
+            "wiki-url",
+            "Another wiki's api.php. {lang} stands for the language.",
+            "Web search",
+            metavar="URL",
+        ),
+    ] = None,
+    contact: Annotated[
+        str | None,
+        option(
+            "contact", "Your email address or web page, which Wikimedia asks for.", "Web search"
+        ),
+    ] = None,
     device: Annotated[Device, option("device", "Where the models run.", "Pipeline")] = "cpu",
     collections: Collections = None,
     cache: Cache = None,
@@ -109,7 +130,8 @@ def _refuse_local_options(settings: Settings) -> None:
             getattr(settings, field) != getattr(usual, field)
             and f"ENLAZA_{name.upper()}" not in os.environ
         ):
-            raise typer.BadParameter(f"with --server, --{name} is the server's to choose")
+            flag = name.replace("_", "-")
+            raise typer.BadParameter(f"with --server, --{flag} is the server's to choose")
 
 
 def _with_a_pipeline(settings: Settings) -> StubClient:

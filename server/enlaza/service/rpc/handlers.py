@@ -39,8 +39,10 @@ class Handlers:
 
     def warm_up(self) -> None:
         """Load what is otherwise loaded on first use, so that no caller waits for it."""
+        offline = Handlers(lambda: replace(self._current(), wiki=None), self._limits)
         for text in (rules.sample for rules in RULES.values()):
-            finish(self.link(pb.LinkRequest(document=pb.Document(text=text)).SerializeToString()))
+            request = pb.LinkRequest(document=pb.Document(text=text))
+            finish(offline.link(request.SerializeToString()))
 
     def recognize(self, serialised: bytes) -> Steps[bytes]:
         request = pb.RecognizeRequest.FromString(serialised)

@@ -23,6 +23,7 @@ def annotation_message(
             f"the translator failed on {document.untranslated:,} of the names, or lost them; "
             "those have only their native vote"
         )
+    annotation.warnings.extend(document.warnings)
     size = _ENVELOPE_BYTES
     for chunk in chunks(document.mentions, _MENTIONS_A_STEP):
         mentions = [

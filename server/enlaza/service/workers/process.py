@@ -32,6 +32,7 @@ class _Job:
     steps: Steps[Any]
     spent: float = 0
     waiting_since: float = field(default_factory=time.monotonic)
+    """In the future, while it waits for something other than its turn."""
 
 
 def work(channel: socket.socket, settings: Settings, log_format: str, is_first: bool) -> None:
@@ -56,18 +57,20 @@ def _take_turns(channel: socket.socket, handlers: Handlers) -> None:
     """The job that has had the least time goes next, so a short one waits for one step at most."""
     jobs: dict[int, _Job] = {}
     while True:
-        while not jobs or select.select([channel], [], [], 0)[0]:
+        while not jobs or select.select([channel], [], [], _idle_for(jobs))[0]:
             size = int.from_bytes(_read(channel, HEADER))
             number, method, request = pickle.loads(_read(channel, size))
             if method:
                 jobs[number] = _Job(getattr(handlers, method)(request))
             else:
                 jobs.pop(number, None)
-        start, number = time.monotonic(), next(iter(jobs))
-        if start - jobs[number].waiting_since < _PATIENCE:
-            number = min(jobs, key=lambda other: jobs[other].spent)
+        start = time.monotonic()
+        if not (ready := [number for number, job in jobs.items() if job.waiting_since <= start]):
+            continue
+        if start - jobs[number := ready[0]].waiting_since < _PATIENCE:
+            number = min(ready, key=lambda other: jobs[other].spent)
         try:
-            next(jobs[number].steps)
+            pause = next(jobs[number].steps)
         except StopIteration as stop:
             del jobs[number]
             channel.sendall(frame((number, stop.value, stage_seconds.copy())))
@@ -75,6 +78,11 @@ def _take_turns(channel: socket.socket, handlers: Handlers) -> None:
         else:
             jobs[number].waiting_since = time.monotonic()
             jobs[number].spent += jobs[number].waiting_since - start
+            jobs[number].waiting_since += pause or 0
+
+
+def _idle_for(jobs: dict[int, _Job]) -> float:
+    return max(min(job.waiting_since for job in jobs.values()) - time.monotonic(), 0)
 
 
 def _read(channel: socket.socket, size: int) -> bytearray:

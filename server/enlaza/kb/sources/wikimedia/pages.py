@@ -91,10 +91,14 @@ def _read_article(page: Page, text: str) -> None:
         anchors.append(
             anchor.strip() if "#" not in target and len(anchor) <= _LONGEST_ANCHOR else ""
         )
-    ends = text[:_END] + text[-_END:]  # The template goes at the top, or above the categories.
-    page.disambiguation = "__DISAMBIG__" in ends or bool(_DISAMBIGUATION.search(ends))
+    page.disambiguation = is_disambiguation(text)
     page.type = "PER" if is_person else infobox_type(text)
     page.lead = wikitext.lead(text)
+
+
+def is_disambiguation(text: str) -> bool:
+    ends = text[:_END] + text[-_END:]  # The template goes at the top, or above the categories.
+    return "__DISAMBIG__" in ends or bool(_DISAMBIGUATION.search(ends))
 
 
 @cache

@@ -47,6 +47,12 @@ def plain(markup: str) -> str:
 
 def lead(text: str) -> str:
     """The start of an article's prose."""
+    prose = _LINK.sub(lambda link: "" if ":" in link[1] else link[2] or link[1], opening(text))
+    return _EMPTY_BRACKETS.sub("", plain(prose))[:_LEAD].partition("[[")[0]
+
+
+def opening(text: str) -> str:
+    """The markup before the first heading, without templates, tables, pictures and references."""
     kept, size, depth, at = [], 0, 0, 0
     end = text.find("\n==") % (len(text) + 1)
     for brace in _BRACES.finditer(text, 0, end):
@@ -61,9 +67,7 @@ def lead(text: str) -> str:
         elif depth:
             depth, at = depth - 1, brace.end()
     kept.append("" if depth else text[at : min(end, at + _LEAD_SOURCE)])
-    prose = _PICTURE.sub("", _REFERENCE.sub("", "".join(kept)))[:_LEAD_SOURCE]
-    prose = _LINK.sub(lambda link: "" if ":" in link[1] else link[2] or link[1], prose)
-    return _EMPTY_BRACKETS.sub("", plain(prose))[:_LEAD].partition("[[")[0]
+    return _PICTURE.sub("", _REFERENCE.sub("", "".join(kept)))[:_LEAD_SOURCE]
 
 
 def _converted(found: re.Match[str]) -> str:
