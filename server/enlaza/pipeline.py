@@ -18,7 +18,7 @@ from enlaza.cluster.pairs import PairClassifier
 from enlaza.collections.collection import Collection, Delivery
 from enlaza.collections.records import record_of
 from enlaza.coreference.chains import find_chains
-from enlaza.document import Clustering, Document, Mention, Route, Span
+from enlaza.document import Clustering, Document, Kind, Mention, Route, Span
 from enlaza.inference.shipped import ModelInfo
 from enlaza.kb.index import KnowledgeBase
 from enlaza.link.linker import Linker
@@ -47,6 +47,7 @@ class LinkOptions:
     translation: Translation = Translation.FALLBACK
     min_confidence: float = 0
     explain: bool = False
+    names_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +75,10 @@ class Pipeline:
         viewed = ViewedDocument(document, options.given or ())
         document = yield from self.find_mentions(viewed.document, viewed.given)
         document = yield from self._link_with_search(document, options)
-        if "nominals" not in self.linker.without:
+        if options.names_only and options.given is None:
+            names = tuple(mention for mention in document.mentions if mention.kind is Kind.NAM)
+            document = replace(document, mentions=names)
+        elif "nominals" not in self.linker.without:
             classifier = self.linker.model.nominals[self.nominals]
             profiles = self.linker.profiles
             steps = link_nominals(document, profiles, self.nominals, classifier)

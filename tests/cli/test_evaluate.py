@@ -72,3 +72,25 @@ def test_predictions_for_other_documents_are_refused(tmp_path):
     run = enlaza("evaluate", GOLD, "--predictions", tmp_path / "p.jsonl")
     assert (run.returncode, run.stdout) == (1, "")
     assert "such as 'other'" in run.stderr
+
+
+def test_queries_of_2011_are_found_by_name_and_other_names_do_not_count(tmp_path, address):
+    source = "<DOC><DOCID> Lima_1 </DOCID><TEXT>From Japan they flew to Lima.</TEXT></DOC>"
+    (tmp_path / "Lima_1.sgm").write_text(source)
+    query = '<query id="EL_1"><name>Lima</name><docid>Lima_1</docid></query>'
+    (tmp_path / "queries.xml").write_text(f"<kbpentlink>{query}</kbpentlink>")
+    (gold := tmp_path / "links.tab").write_text("EL_1\tQ2868\tGPE\tNO\tNW\n")
+    (tmp_path / "run").mkdir()
+    (answers := tmp_path / "run/answers.tab").write_text("EL_1\tNIL1\t0.5\n")
+    assert evaluated(gold, "--sources", tmp_path, "--server", address)["mistakes"] == {}
+    stored = evaluated(gold, "--sources", tmp_path, "--predictions", answers)
+    assert stored["mistakes"] == {"in the KB, but left NIL": 1}
+    assert "--sources" in enlaza("evaluate", gold, "--predictions", answers).stderr
+
+
+def test_a_report_opens_in_plain_words_and_then_gives_the_errors(tmp_path):
+    (tmp_path / "p.jsonl").write_bytes(GOLD.read_bytes().replace(b"Q956", b"Q1"))
+    report = enlaza("evaluate", GOLD, "--predictions", tmp_path / "p.jsonl").stdout
+    parts = "of the links made are right", "wrong entity", "(Q1, not Q956)", "B-Cubed"
+    places = [report.index(part) for part in parts]
+    assert places == sorted(places)

@@ -1,7 +1,7 @@
 import pytest
 
 from enlaza_client import Mention, Result
-from enlaza_client.formats import nif, tac
+from enlaza_client.formats import nif, tac, tac_sources
 from enlaza_client.formats.files import FormatError
 from enlaza_client.formats.html import results_page
 from enlaza_client.formats.labelled import read_labelled
@@ -34,9 +34,9 @@ def tab_line(name, written=None):
 
 
 def test_tags_and_quoted_posts_are_blanked_and_offsets_stay():
-    text = tac.without_markup(POST)
+    text = tac_sources.without_markup(POST)
     assert (len(text), text.index("Lima")) == (len(POST), POST.index("Lima"))
-    assert text.replace("\u2060", "").split() == ["AT&T", "opened", "in", "Lima", "."]
+    assert text.split() == ["AT&amp;T", "opened", "in", "Lima", "."]
 
 
 def test_a_tab_file_is_read_with_its_sources(tmp_path):
@@ -44,6 +44,22 @@ def test_a_tab_file_is_read_with_its_sources(tmp_path):
     lines = "\ufeff" + tab_line("Lima") + "\n" + tab_line("AT&amp;T", "AT&T")
     (document,) = read(tmp_path, "gold.tab", lines.replace("\n", "\r\n"), tmp_path)
     assert (document.id, document.lang, found([document])[0]) == ("ENG_DF_1", "en", ("Lima", "GPE"))
+
+
+@pytest.mark.parametrize(
+    "line", ["d1\t1\t5\tQ1\t1.0\tGPE/NOM", "run\tm1\tstate\td1: 1 - 5\tQ1\tGPE\tNOM\t1.0"]
+)
+def test_nelevals_spellings_are_read(tmp_path, line):
+    ((label,),) = (document.mentions for document in read(tmp_path, "a.tsv", line))
+    assert (*label.span, label.type, label.kind) == (1, 6, "GPE", "NOM")
+
+
+def test_a_full_string_can_have_its_heads_offsets(tmp_path):
+    (tmp_path / "ENG_DF_1.xml").write_text(POST)
+    documents = read(tmp_path, "a.tab", tab_line("opened", "AT&T opened in"), tmp_path)
+    assert found(documents) == [("opened", "GPE")]
+    with pytest.raises(FormatError, match="at the offsets of 'Bo opened'"):
+        read(tmp_path, "a.tab", tab_line("opened", "Bo opened"), tmp_path)
 
 
 def test_a_tab_file_reads_the_same_with_every_cell_quoted(tmp_path):
@@ -80,6 +96,20 @@ def test_conll_tag_schemes_read_alike(tmp_path, tags, between):
         ("Lima", "PLACE"),
         ("Peru", "PLACE"),
     ]
+
+
+def test_aidas_own_file_gives_accented_titles(tmp_path):
+    content = (
+        "-DOCSTART- (1 EU)\nIn\n"
+        "Bogota\tB\tBogota\tBogot\\u00e1\thttp://en.wikipedia.org/wiki/Bogotá\t211271\t/m/01dzyc\n"
+        "Merida\tB\tMerida\tM\\u00e9rida\nAnn\tB\tAnn\t--NME--\n"
+    )
+    (document,) = read(tmp_path, "AIDA-YAGO2-dataset.tsv", content)
+    assert [m.kb_id for m in document.mentions] == ["enwiki:Bogotá", "enwiki:Mérida", "NIL"]
+
+
+def test_a_tsv_of_tokens_and_tags_is_conll(tmp_path):
+    assert found(read(tmp_path, "a.tsv", "In\tO\nLima\tB-GPE\n")) == [("Lima", "GPE")]
 
 
 def test_a_conll_line_with_no_tag_is_named(tmp_path):

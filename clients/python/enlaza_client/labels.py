@@ -49,6 +49,8 @@ class Labelled(Struct, frozen=True, omit_defaults=True):
     lang: str | None = None
     mentions: tuple[Label, ...] = ()
     eval_span: tuple[int, int] | None = None
+    partial: bool = False
+    """Whether only some mentions are labelled, so that finding another is no mistake."""
 
 
 def as_labelled(result: Result) -> Labelled:

@@ -20,7 +20,7 @@ def to_records(results: Iterable[Result] | Result | Clustering) -> list[dict[str
         for error in filter(None, results.errors):
             log.warning("A document failed, so it has no records: %s", error.message)
         return [
-            {"document_id": member.document_id, **mention_fields(member.mention)}
+            {"document_id": member.document_id, **_flat(member.mention)}
             for cluster in results.clusters
             for member in cluster.members
         ]
@@ -29,11 +29,11 @@ def to_records(results: Iterable[Result] | Result | Clustering) -> list[dict[str
         if result.error:
             log.warning("%r failed, so it has no records: %s", result.id, result.error.message)
         of_document = {"document_id": result.id, "lang": result.lang}
-        records += (of_document | mention_fields(mention) for mention in result.mentions)
+        records += (of_document | _flat(mention) for mention in result.mentions)
     return records
 
 
-def mention_fields(mention: Mention) -> dict[str, Any]:
+def _flat(mention: Mention) -> dict[str, Any]:
     fields = asdict(mention)
-    del fields["votes"]
-    return fields
+    del fields["votes"], fields["attributes"]
+    return fields | {f"attributes.{name}": value for name, value in mention.attributes.items()}

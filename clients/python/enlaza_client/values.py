@@ -37,6 +37,8 @@ class Options(Struct, frozen=True):
     min_confidence: float = 0
     explain: bool = False
     """Whether to fill in `Mention.votes`."""
+    names_only: bool = False
+    """Whether to leave out nominals, such as "the president"."""
 
 
 DEFAULTS = Options()

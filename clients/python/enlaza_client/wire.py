@@ -123,6 +123,7 @@ def options_message(options: Options) -> pb.LinkOptions:
         translation=MODE.number(options.translation),
         min_confidence=options.min_confidence,
         explain=options.explain,
+        names_only=options.names_only,
     )
 
 

@@ -1,54 +1,50 @@
 """`enlaza annotate`."""
 
+import dataclasses
+import os
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 import typer
 
 from enlaza.cli.options import connect, pipeline_options
+from enlaza.cli.reading import Inputs, reading_options
 from enlaza.progress import track
 from enlaza.settings import Settings
-from enlaza_client import Document, Options, Result
-from enlaza_client.annotate import Storing, with_clusters, with_source
+from enlaza_client import Options, Result
+from enlaza_client.annotate import Storing, with_clusters
 from enlaza_client.client import StubClient
 from enlaza_client.commands import (
     Clustering,
     MinConfidence,
     Remote,
     Translation,
-    log_failure,
     remote_options,
     taking,
 )
-from enlaza_client.formats.documents import read_documents
-from enlaza_client.formats.results import Format, write_results
+from enlaza_client.formats.documents import find_files
+from enlaza_client.formats.readers.reading import Reading
+from enlaza_client.formats.results import Format, format_of, replacing, write_results
 from enlaza_client.inputs import Input
 from enlaza_client.values import ClusterMode
 
-_BY_SUFFIX: dict[str, Format] = {
-    ".parquet": "parquet",
-    ".html": "html",
-    ".ttl": "nif",
-    ".tab": "tac",
-}
 
-
-@taking(remote=remote_options, settings=pipeline_options)
+@taking(reading=reading_options, remote=remote_options, settings=pipeline_options)
 def annotate(
-    files: Annotated[
+    paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...",
+            metavar="PATH...",
             exists=True,
-            dir_okay=False,
             allow_dash=True,
-            help="Text, TAC source documents or JSON Lines. - reads JSON Lines from stdin.",
+            help="Folders, or files: text, JSON, CSV, Excel, Parquet, HTML, XML, feeds, PDF or "
+            "Word. - is standard input.",
         ),
     ],
+    reading: Reading,
     remote: Remote,
     settings: Settings,
     given_mentions: Annotated[
@@ -67,6 +63,9 @@ def annotate(
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace stored documents from other files too.")
     ] = False,
+    names_only: Annotated[
+        bool, typer.Option("--names-only", help='Leave out nominals, such as "the president".')
+    ] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show each path's candidates and their features.")
     ] = False,
@@ -84,10 +83,15 @@ def annotate(
 ) -> None:
     """Find, link and cluster the entities in some files. Exit with 1 if any document failed."""
     usual: Format = "table" if sys.stdout.isatty() else "jsonl"
-    format_ = format_ or (_BY_SUFFIX.get(out.suffix.lower(), "jsonl") if out else usual)
+    try:
+        format_ = format_ or (format_of(out) if out else usual)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    files = [file for file in find_files(paths) if not _is_standard_output(file)]
     for is_wrong, message in (
         (collection is not None and not cluster, "--collection cannot go with --no-cluster"),
         ((keep_text or replace) and not collection, "--keep-text and --replace take --collection"),
+        (names_only and given_mentions, "--names-only cannot go with --given-mentions"),
         (collection == "", "--collection takes a name"),
         (
             explain and format_ not in ("table", "jsonl", "parquet"),
@@ -96,7 +100,7 @@ def annotate(
         (out and format_ == "table", "a table is for the terminal; choose another --format"),
         (
             out and out.exists() and any(f.exists() and out.samefile(f) for f in files),
-            "--out is also an input",
+            "--out is also an input, or in a folder that is one",
         ),
         (ray and (remote.address or not out), "--ray takes --out FILE, and no --server"),
         (ray and settings.web_search, "Ray's nodes cannot share a rate limit, so no --web-search"),
@@ -104,82 +108,54 @@ def annotate(
     ):
         if is_wrong:
             raise typer.BadParameter(message)
-    documents = (
-        with_source(document, file)
-        for file in files
-        for document in read_documents(file, given_mentions)
+    reading = dataclasses.replace(
+        reading,
+        given_mentions=given_mentions,
+        needs_dates=bool(collection),
+        repeats=reading.repeats if cluster else None,  # Counting them takes memory.
     )
+    inputs = Inputs(files, reading, are_stored=bool(collection))
     storing = Storing(collection, keep_text, protect_other_sources=not replace)
-    options = Options(translation, min_confidence, explain)
-    failed = False
-
-    def with_texts(annotated: Iterable[tuple[Input, Result]]) -> Iterator[tuple[str, Result]]:
-        nonlocal failed
-        for document, result in annotated:
-            log_failure(result)
-            failed = failed or bool(result.error)
-            yield document.text if isinstance(document, Document) else "", result
+    options = Options(translation, min_confidence, explain, names_only)
 
     with ExitStack() as stack:
-        target = stack.enter_context(_replacing(out)) if out else sys.stdout.buffer
-        annotated: Iterable[tuple[Input, Result]]
+        target = stack.enter_context(replacing(out)) if out else sys.stdout.buffer
+        results: Iterable[Result]
         if ray:
             from enlaza.cli.distributed import annotate_on_ray
 
             mode, work = clustering if cluster else None, Path(f"{out}.work")
-            results = annotate_on_ray(ray, documents, options, mode, storing, settings, work)
-            annotated = ((result, result) for result in results)
+            results = annotate_on_ray(ray, inputs.sent(), options, mode, storing, settings, work)
         elif cluster:
             client = stack.enter_context(connect(remote, settings))
-            annotated = _clustered(client, documents, options, storing, clustering)
+            results = _clustered(client, inputs.sent(), options, storing, clustering)
         else:
-            annotated = _streamed(
-                stack.enter_context(connect(remote, settings)), documents, options
-            )
-        write_results(with_texts(annotated), format_, target)
-    if failed:
+            results = stack.enter_context(connect(remote, settings)).link(inputs.sent(), options)
+            # On a terminal the results are their own sign of progress.
+            results = results if sys.stdout.isatty() else track(results, "Linking", "documents")
+        write_results(inputs.paired(results), format_, target)
+    if inputs.have_failed:
         raise typer.Exit(1)
 
 
-@contextmanager
-def _replacing(out: Path) -> Iterator[BinaryIO]:
-    """The file appears whole, or stays as it was."""
-    partial = Path(f"{out}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(out)
-    finally:
-        partial.unlink(missing_ok=True)
+def _is_standard_output(file: Path) -> bool:
+    """`annotate news > news/out.jsonl` must not read what it writes."""
+    with suppress(OSError):
+        return file.is_file() and os.path.samestat(file.stat(), os.fstat(sys.stdout.fileno()))
+    return False
 
 
 def _clustered(
     client: StubClient,
-    documents: Iterable[Input],
+    documents: Iterator[Input],
     options: Options,
     storing: Storing,
     mode: ClusterMode,
-) -> Iterator[tuple[Input, Result]]:
+) -> list[Result]:
     if storing.collection:
         from enlaza.collections.storage import check_name
 
         check_name(storing.collection)  # Before the time that linking takes.
     kept = list(documents)
     linked = list(track(client.link(kept, options), "Linking", "documents", len(kept)))
-    return zip(kept, with_clusters(client, kept, linked, storing, mode), strict=True)
-
-
-def _streamed(
-    client: StubClient, documents: Iterable[Input], options: Options
-) -> Iterator[tuple[Input, Result]]:
-    unanswered: deque[Input] = deque()
-
-    def remembered() -> Iterator[Input]:
-        for document in documents:
-            unanswered.append(document)
-            yield document
-
-    results = client.link(remembered(), options)
-    # On a terminal the results are their own sign of progress.
-    for result in results if sys.stdout.isatty() else track(results, "Linking", "documents"):
-        yield unanswered.popleft(), result
+    return with_clusters(client, kept, linked, storing, mode)

@@ -65,7 +65,7 @@ class _Linker:
             items = []
             if shard.cluster and document and not result.error:
                 items = finish(self._pipeline.items(linked_document(document.text, result)))
-            done.append((result, items))
+            done.append((msgspec.structs.replace(result, text=None), items))  # It goes to disk.
         return {"name": row["name"], "done": msgspec.msgpack.encode(done)}
 
 

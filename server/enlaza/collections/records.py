@@ -14,7 +14,7 @@ from enlaza.errors import DocumentTooLargeError, InvalidArgumentError
 UNDATED = 0
 """The day of a document with no date. Other days count as `date.toordinal` does."""
 
-_METADATA_CHARACTERS = 10_000
+METADATA_CHARACTERS = 10_000
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -53,10 +53,10 @@ def record_of(
     if date:
         day_of(date)
     size = len(source) + sum(len(key) + len(value) for key, value in metadata.items())
-    if size > _METADATA_CHARACTERS:
+    if size > METADATA_CHARACTERS:
         raise DocumentTooLargeError(
             f"the metadata and the source have {size:,} characters, and the limit is "
-            f"{_METADATA_CHARACTERS:,}; leave some out"
+            f"{METADATA_CHARACTERS:,}; leave some out"
         )
     digest = hashlib.blake2b(encoded, digest_size=16).digest()
     packed = zlib.compress(encoded, 1)

@@ -69,7 +69,7 @@ def _align_document(
     wanted = {label.span: label for label in labels if label.is_required and counts(label)}
     free = {label.span for label in labels} - wanted.keys()
     found = {label.span: label for label in predicted if counts(label) and label.span not in free}
-    for span in sorted(wanted.keys() | found.keys()):
+    for span in sorted(wanted if gold.document.partial else wanted.keys() | found.keys()):
         right, given = wanted.get(span), found.get(span)
         alone = f"NIL:{number}:{span}"
         yield Pair(

@@ -70,7 +70,7 @@ def evaluate_files(
     golds = run.read_gold(gold, sources, given)
     failed: list[Result] = []
     if predictions:
-        predicted = run.read_predictions(predictions, golds)
+        predicted = run.read_predictions(predictions, golds, gold, sources)
     else:
         with connect() as client:
             results = run.predict(client, golds, options, given, mode)
@@ -79,7 +79,7 @@ def evaluate_files(
     evaluation = run.evaluate(golds, predicted, given)
 
     if format_ == "table":
-        report.print_scores(evaluation)
+        report.print_report(evaluation)
     elif format_ == "json":
         sys.stdout.buffer.write(report.as_json(evaluation, failed))
     else:

@@ -9,6 +9,7 @@ from enlaza_client.evaluation.alignment import Answer, Pair
 from enlaza_client.evaluation.mistakes import Mistake, count_mistakes, judge, mistakes
 from enlaza_client.evaluation.run import Evaluation
 from enlaza_client.evaluation.scores import NAMES, Score
+from enlaza_client.evaluation.summary import Rows, error_kinds, in_plain_words
 from enlaza_client.formats.html import Highlight, Page, Row, Table
 from enlaza_client.formats.table import print_table
 from enlaza_client.values import Result
@@ -16,9 +17,9 @@ from enlaza_client.values import Result
 _CONTEXT = 40
 
 
-def print_scores(evaluation: Evaluation) -> None:
-    for title, headers, rows in _score_tables(evaluation):
-        print_table(title, headers, rows)
+def print_report(evaluation: Evaluation) -> None:
+    for table in (in_plain_words(evaluation), error_kinds(evaluation), *_score_tables(evaluation)):
+        print_table(*table)
 
 
 def as_json(evaluation: Evaluation, failed: Sequence[Result]) -> bytes:
@@ -35,10 +36,7 @@ def as_html(evaluation: Evaluation, failed: Sequence[Result]) -> str:
     page = Page(
         "Evaluation", legend={"right": "right", "wrong": "wrong", "missed": "gold, not found"}
     )
-    page.sections["Scores"] = [
-        Table(title, headers, [Row(row) for row in rows], open=True)
-        for title, headers, rows in _score_tables(evaluation)
-    ]
+    page.sections["Summary"] = [_opened(in_plain_words(evaluation))]
     highlights: defaultdict[int, list[Highlight]] = defaultdict(list)
     by_kind: defaultdict[Mistake, list[Row]] = defaultdict(list)
     for pair, mistake in judge(evaluation.golds, evaluation.pairs):
@@ -52,6 +50,7 @@ def as_html(evaluation: Evaluation, failed: Sequence[Result]) -> str:
         Table(f"{mistake} ({len(rows)})", ("mention", "context", "gold", "found"), rows)
         for mistake, rows in sorted(by_kind.items(), key=lambda item: -len(item[1]))
     ]
+    page.sections["Scores"] = [*map(_opened, _score_tables(evaluation))]
     page.sections["Clusters"] = _cluster_tables(evaluation)
     errors = {result.id: result.error for result in failed}
     for number, gold in enumerate(evaluation.golds):
@@ -66,7 +65,12 @@ def as_html(evaluation: Evaluation, failed: Sequence[Result]) -> str:
     return page.render()
 
 
-def _score_tables(evaluation: Evaluation) -> list[tuple[str, list[str], list[list[str]]]]:
+def _opened(table: Rows) -> Table:
+    title, headers, rows = table
+    return Table(title, headers, [*map(Row, rows)], open=True)
+
+
+def _score_tables(evaluation: Evaluation) -> list[Rows]:
     slices = dict(evaluation.slices)
     names = slices.pop(NAMES)
     overall = [
@@ -80,7 +84,7 @@ def _score_tables(evaluation: Evaluation) -> list[tuple[str, list[str], list[lis
     ]
     return [
         (
-            f"{names.mentions:,} names in {len(evaluation.golds):,} documents",
+            "The field's measures, on names",
             ["measure", "precision", "recall", "F1", "95% interval"],
             overall,
         ),

@@ -39,8 +39,14 @@ def read_gold(
     return golds
 
 
-def read_predictions(paths: Sequence[Path], golds: Sequence[Gold]) -> list[Labelled]:
-    predictions = [document for path in paths for document in read_labelled(path)]
+def read_predictions(
+    paths: Sequence[Path],
+    golds: Sequence[Gold],
+    gold_paths: Sequence[Path] = (),
+    sources: Path | None = None,
+) -> list[Labelled]:
+    """The last two serve answers to TAC's queries, which say nothing of where a mention is."""
+    predictions = [one for path in paths for one in read_labelled(path, sources, gold_paths)]
     _check_unique(predictions, "predictions")
     texts = {gold.document.id: gold.document.text for gold in golds}
     if predictions and texts.keys().isdisjoint(document.id for document in predictions):

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enlaza_client.formats.files import at_line, numbered_lines
-from enlaza_client.labels import TYPES, Label, Labelled, id_of_title
+from enlaza_client.formats.files import at_line, numbered_lines, opened
+from enlaza_client.labels import TYPES, Label, Labelled, id_of_title, id_of_url
 
 _TAG = re.compile(r"(?i)O|([BIESLUM])[-_](.+?)(?:\.(NAM|NOM))?")
 _CJK = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+_YAGO_ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})")
 _POSITIONED = re.compile(r"(\ufffd+|.)\d+")
 _TYPES = {type_: type_ for type_ in TYPES} | {
     "PERSON": "PER",
@@ -33,6 +34,15 @@ class _Token(NamedTuple):
 
 
 _Sentence = list[_Token]
+
+
+def is_conll(path: Path) -> bool:
+    """Whether a file starts with a document's mark, or with a token and its tag."""
+    with opened(path) as file:
+        first, *others = file.opening.partition("\n")[0].rstrip().split("\t")
+    has_offsets = others[:1] and others[0].isdigit()
+    is_tagged = others and not has_offsets and _TAG.fullmatch(others[-1])
+    return first.startswith("-DOCSTART-") or bool(is_tagged and others[-1][1:2] in ("", "-"))
 
 
 def read_labelled(path: Path) -> list[Labelled]:
@@ -89,8 +99,9 @@ def _tagged_token(line: str) -> _Token:
 
 
 def _aida_token(line: str) -> _Token:
-    text, position, _, title, *_ = [*line.split("\t"), "", "", ""]
-    kb_id = "NIL" if title in ("", "--NME--") else id_of_title(title)
+    text, position, _, entity, url, *_ = [*line.split("\t"), "", "", "", ""]
+    title = _YAGO_ESCAPE.sub(lambda found: chr(int(found[1], 16)), entity)
+    kb_id = "NIL" if title in ("", "--NME--") else id_of_url(url.strip()) or id_of_title(title)
     return _Token(text, position or "O", Label(0, 0, kb_id=kb_id))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import conllu
 from conllu.exceptions import ParseException
 
-from enlaza_client.formats.files import FormatError, open_text
+from enlaza_client.formats.files import FormatError, read_text
 from enlaza_client.labels import Label, Labelled, id_of_title
 
 _BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
@@ -20,8 +20,7 @@ _Spans = dict[int, tuple[int, int]]
 
 
 def read_labelled(path: Path) -> list[Labelled]:
-    with open_text(path) as file:
-        content = file.read().replace("\r\n", "\n")
+    content = read_text(path).replace("\r\n", "\n")
     try:
         documents: list[tuple[str, list[conllu.TokenList]]] = []
         fields: list[str] = []

@@ -7,8 +7,9 @@ from typing import Any
 import msgspec
 
 from enlaza_client.formats.files import at_line, numbered_lines
+from enlaza_client.formats.readers.reading import Extracted
 from enlaza_client.labels import Labelled, checked
-from enlaza_client.values import Mention, Result
+from enlaza_client.values import Document, Mention, Result
 
 EXTENSIONS = {".jsonl", ".ndjson", ".json"}
 
@@ -34,18 +35,22 @@ def read_labelled(path: Path) -> Iterator[Labelled]:
                 yield checked(msgspec.convert(parse_record(line), Labelled, strict=False))
 
 
-def result_line(result: Result) -> str:
+def result_line(document: Document, result: Result) -> str:
+    return msgspec.json.encode(result_record(document, result)).decode() + "\n"
+
+
+def result_record(document: Document, result: Result) -> dict[str, Any]:
     if result.error:
-        fields: dict[str, Any] = {"id": result.id, "error": result.error}
-    else:
-        fields = {
-            "id": result.id,
-            "lang": result.lang,
-            "mentions": [*map(_fields, result.mentions)],
-            "kb_fingerprint": result.kb_fingerprint,
-        }
-        fields |= {"warnings": result.warnings} if result.warnings else {}
-    return msgspec.json.encode(fields).decode() + "\n"
+        return {"id": result.id, "error": result.error}
+    optional = {"warnings": result.warnings, "date": document.date, "metadata": document.metadata}
+    return {
+        "id": result.id,
+        "lang": result.lang,
+        **({"text": document.text} if isinstance(document, Extracted) else {}),
+        "mentions": [*map(_fields, result.mentions)],
+        "kb_fingerprint": result.kb_fingerprint,
+        **{name: value for name, value in optional.items() if value},
+    }
 
 
 def _fields(mention: Mention) -> dict[str, Any]:

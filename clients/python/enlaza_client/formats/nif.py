@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from rdflib import DCTERMS, OWL, RDF, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
-from enlaza_client.formats.files import FormatError, open_text
+from enlaza_client.formats.files import FormatError, read_text
 from enlaza_client.labels import Label, Labelled, checked, id_of_url
 from enlaza_client.values import Mention, Result
 
@@ -74,8 +74,7 @@ def _entity_iri(mention: Mention) -> str:
 
 
 def read_labelled(path: Path) -> list[Labelled]:
-    with open_text(path) as file:
-        content = file.read()
+    content = read_text(path)
     try:
         graph = _parsed(_ASSUMED + content)
         contexts = sorted(graph.subjects(NIF.isString, unique=True), key=str)

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
 from enlaza_client.formats.files import FormatError
-from enlaza_client.values import Result
 
 _ROWS_A_GROUP = 5_000
 
 
-def write_parquet(results: Iterable[Result], out: BinaryIO) -> None:
+def write_parquet(records: Iterable[dict[str, Any]], out: BinaryIO) -> None:
     try:
         import pyarrow as pa
         import pyarrow.parquet as pq
@@ -40,13 +39,21 @@ def write_parquet(results: Iterable[Result], out: BinaryIO) -> None:
     )
     schema = pa.schema(
         record(
-            "id lang kb_fingerprint",
+            "id lang kb_fingerprint text date",
             mentions=pa.list_(mention),
             error=record("code message"),
             warnings=pa.list_(pa.string()),
+            metadata=pa.map_(pa.string(), pa.string()),
         )
     )
-    rows = map(msgspec.to_builtins, results)
+    rows = map(_row, records)
     with pq.ParquetWriter(out, schema) as writer:
         while group := [*islice(rows, _ROWS_A_GROUP)]:
             writer.write_table(pa.Table.from_pylist(group, schema))
+
+
+def _row(record: dict[str, Any]) -> dict[str, Any]:
+    """What a line of JSON Lines leaves out is empty here, and not null."""
+    row = {"kb_fingerprint": "", "warnings": [], **msgspec.to_builtins(record)}
+    empty: dict[str, Any] = {"votes": [], "attributes": {}}
+    return row | {"mentions": [empty | mention for mention in row.get("mentions", ())]}

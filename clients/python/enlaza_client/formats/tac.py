@@ -1,61 +1,32 @@
-"""The TAC EDL formats: source documents with markup, and tab files of mentions.
-
-Offsets count every character of a source document, and a tab file's end offsets are inclusive.
-"""
+"""TAC's tab files of mentions, whose end offsets are inclusive."""
 
 import csv
 import html
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import count
 from pathlib import Path
-from xml.etree import ElementTree
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from enlaza_client.formats.files import FormatError, at_line, extension, numbered_lines, open_text
+from enlaza_client.formats.files import at_line, numbered_lines, read_text
+from enlaza_client.formats.tac_queries import Query, first_span, read_queries
+from enlaza_client.formats.tac_sources import language_of, source_files, without_markup
 from enlaza_client.labels import Label, Labelled, checked
 from enlaza_client.values import Result
 
-SOURCE_EXTENSIONS = {".xml", ".sgm", ".sgml"}
-
-_TAG = re.compile(r"<(/?)([A-Za-z?!][^\s/<>]*)[^<>]*?(/?)>")
-_INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "img"}
-_CHARACTER_REFERENCE = re.compile(r"&#?\w+;")
-_JOINER = "\u2060"  # Invisible to the recogniser and to name keys, so it can pad.
-_PLACE = re.compile(r"(.+):(\d+)-(\d+)")
-_SOURCE_SUFFIXES = re.compile(r"(?i)(?:\.(?:nw|df|mpdf|cmp|rsd|xml|sgml?|txt|gz|bz2|xz|zst))+$")
-_LANGUAGE_IN_ID = re.compile(r"(?i)(?:^|[_-])(eng|spa|cmn)[_-]")
-_LANGUAGES = {"eng": "en", "spa": "es", "cmn": "zh"}
+_PLACE = re.compile(r"(.+): *(\d+) *[-–] *(\d+)")
+_CONFIDENCE = re.compile(r"[\d.]+")
 _OTHER_TYPES = {"TTL": "OTHER", "MISC": "OTHER", "UKN": None, "": None}
 
-_Row = tuple[str, Label, str | None]
-"""A document id, a label, and the mention's text if the file gives it."""
 
-
-def source_id(path: Path) -> str:
-    return _SOURCE_SUFFIXES.sub("", path.name)
-
-
-def read_source(path: Path) -> str:
-    with open_text(path) as file:
-        return file.read()
-
-
-def without_markup(source: str) -> str:
-    """Blank out tags and quoted posts, which hold no mentions. Every offset stays as it was."""
-    parts, at, quotes = [], 0, 0
-    for tag in _TAG.finditer(source):
-        closing, name, empty = tag[1], tag[2].lower(), tag[3]
-        between = source[at : tag.start()]
-        parts.append(" " * len(between) if quotes else between)
-        parts.append(("" if name in _INLINE_TAGS else "\n\n").ljust(len(tag[0])))
-        if name == "quote" and not empty:
-            quotes = max(quotes - 1, 0) if closing else quotes + 1
-        at = tag.end()
-    text = "".join(parts) + source[at:]
-    return _CHARACTER_REFERENCE.sub(lambda m: html.unescape(m[0]).ljust(len(m[0]), _JOINER), text)
+class _Row(NamedTuple):
+    mention: Query
+    label: Label
+    """Without its offsets."""
 
 
 def result_lines(results: Iterable[Result]) -> Iterator[str]:
@@ -68,7 +39,7 @@ def result_lines(results: Iterable[Result]) -> Iterator[str]:
             fields = (
                 "enlaza",
                 f"M{number:07}",
-                mention.text.replace(_JOINER, ""),
+                mention.text,
                 f"{result.id}:{mention.start}-{mention.end - 1}",
                 entity,
                 mention.type or "UKN",
@@ -78,85 +49,94 @@ def result_lines(results: Iterable[Result]) -> Iterator[str]:
             yield "\t".join(" ".join(field.split()) for field in fields) + "\n"
 
 
-def read_labelled(path: Path, sources: Path | None) -> list[Labelled]:
-    """Read a tab file of 2015 on, one of 2014 beside its query XML, or neleval's own."""
-    queries = _read_queries(path.with_suffix(".xml"))
-    files = _source_files(sources) if sources else {}
-    texts: dict[str, str | None] = {}
+def read_labelled(path: Path, sources: Path | None, gold: Sequence[Path] = ()) -> list[Labelled]:
+    """Read a tab file of 2015 on, an earlier one with its queries, or neleval's own.
+
+    Predictions may answer the queries of their `gold` files, and are read without their texts.
+    """
+    queries = cache(lambda: read_queries([path, *gold]))
+    files = source_files(sources) if sources else {}
+
+    @cache
+    def source(id_: str) -> str:
+        if not sources:
+            raise ValueError("its query has no offsets, so give the documents as --sources")
+        if id_ not in files:
+            raise ValueError(f"{sources} has no source document {id_!r}")
+        return read_text(files[id_])
+
+    has_texts = sources and not gold
     labels: defaultdict[str, list[Label]] = defaultdict(list)
+    partial = set()
     for number, line in numbered_lines(path):
-        if not line.strip():
+        if not line.strip() or line.lower().startswith("query_id\t"):
             continue
         with at_line(path, number):
             # A quote is part of a mention's text, unless a spreadsheet has quoted every cell.
             cells = next(csv.reader([line], "excel-tab")) if line[0] == '"' else line.split("\t")
-            id_, label, name = _row([cell.strip() for cell in cells], queries)
-            if id_ not in texts:
-                if sources and id_ not in files:
-                    raise ValueError(f"{sources} has no source document {id_!r}")
-                texts[id_] = read_source(files[id_]) if sources else None
-            _check_name(texts[id_], label, name)
-            labels[id_] += checked(Labelled(id_, texts[id_], mentions=(label,))).mentions
+            (id_, name, span), label = _row([cell.strip() for cell in cells], queries)
+            if span is None:
+                span = first_span(name or "", without_markup(source(id_)))
+                partial.add(id_)
+            elif has_texts and name is not None:
+                _check_name(source(id_), *span, name)
+            label = replace(label, start=span[0], end=span[1])
+            text = source(id_) if has_texts else None
+            labels[id_] += checked(Labelled(id_, text, mentions=(label,))).mentions
     return [
-        Labelled(id_, text and without_markup(text), _language(id_), tuple(labels[id_]))
-        for id_, text in texts.items()
+        Labelled(
+            id_,
+            without_markup(source(id_)) if has_texts else None,
+            language_of(id_),
+            tuple(mentions),
+            partial=id_ in partial,
+        )
+        for id_, mentions in labels.items()
     ]
 
 
-def _row(cells: list[str], queries: dict[str, _Row]) -> _Row:
+def _row(cells: list[str], queries: Callable[[], Mapping[str, Query]]) -> _Row:
     if len(cells) >= 7 and (place := _PLACE.fullmatch(cells[3])):
-        label = _label(int(place[2]), int(place[3]), cells[4], cells[5])
-        return place[1], replace(label, kind=cells[6]), cells[2]
-    if len(cells) >= 3 and cells[1].isdigit() and cells[2].isdigit():
-        entity, _, type_ = [*cells[3:], "", "", ""][:3]
-        return cells[0], _label(int(cells[1]), int(cells[2]), entity, type_), None
-    if len(cells) >= 3 and cells[0] in queries:
-        id_, asked, name = queries[cells[0]]
-        return id_, _label(asked.start, asked.end - 1, cells[1], cells[2]), name
+        mention = Query(place[1], cells[2], (int(place[2]), int(place[3]) + 1))
+        return _Row(mention, replace(_label(cells[4], cells[5]), kind=cells[6]))
+    id_, second, third, entity, _, type_, *_ = *cells, "", "", "", "", ""
+    if second.isdigit() and third.isdigit():
+        return _Row(Query(id_, None, (int(second), int(third) + 1)), _label(entity, type_))
+    if second and id_ in queries():
+        return _Row(queries()[id_], _label(second, "" if _CONFIDENCE.fullmatch(third) else third))
     raise ValueError(
         "expected, separated by tabs and with no header: run, mention id, text, "
-        "document:start-end, entity id, type and NAM or NOM"
+        "document:start-end, entity id, type and NAM or NOM; or the id of a query in an .xml "
+        "file beside this one, and an entity id"
     )
 
 
-def _label(start: int, last: int, entity: str, type_: str) -> Label:
-    return Label(start, last + 1, _OTHER_TYPES.get(type_.upper(), type_), kb_id=entity or "NIL")
+def _label(entity: str, types: str) -> Label:
+    type_, _, kind = types.partition("/")  # neleval writes "GPE/NAM".
+    return Label(0, 0, _OTHER_TYPES.get(type_.upper(), type_), kind or "NAM", entity or "NIL")
 
 
-def _read_queries(path: Path) -> dict[str, _Row]:
-    if not path.exists():
-        return {}
-    try:
-        return {
-            query.attrib["id"]: (
-                query.findtext("docid", ""),
-                Label(int(query.findtext("beg", "")), int(query.findtext("end", "")) + 1),
-                query.findtext("name"),
-            )
-            for query in ElementTree.parse(path).iter("query")
-        }
-    except (ElementTree.ParseError, KeyError, ValueError) as error:
-        raise FormatError(f"{path} is not a TAC query file: {error}") from error
+def _check_name(source: str, start: int, end: int, name: str) -> None:
+    """Offsets that miss their mention would make every score silently wrong.
+
+    The LDC gives a mention's full string with the offsets of its head.
+    """
+    head, full = _letters(source[start:end]), _letters(name)
+    reach = 4 * len(name) + 20
+    before, after = (
+        _letters(source[max(start - reach, 0) : start]),
+        _letters(source[end : end + reach]),
+    )
+    if not any(
+        full.startswith(head, at) and before.endswith(full[:at]) and after.startswith(rest)
+        for at in range(len(full) if head else 0)
+        for rest in [full[at + len(head) :]]
+    ):
+        raise ValueError(
+            f"the source document has {source[start:end]!r} at the offsets of {name!r}; "
+            "its line ends or its markup may have been changed"
+        )
 
 
-def _source_files(folder: Path) -> dict[str, Path]:
-    wanted = {*SOURCE_EXTENSIONS, ".txt"}
-    return {
-        source_id(path): path for path in sorted(folder.rglob("*")) if extension(path) in wanted
-    }
-
-
-def _check_name(source: str | None, label: Label, name: str | None) -> None:
-    """Offsets that miss their mention would make every score silently wrong."""
-    if source is not None and name is not None:
-        found = source[label.start : label.end]
-        if "".join(html.unescape(found).split()) != "".join(html.unescape(name).split()):
-            raise ValueError(
-                f"the source document has {found!r} at the offsets of {name!r}; "
-                "its line ends or its markup may have been changed"
-            )
-
-
-def _language(document_id: str) -> str | None:
-    found = _LANGUAGE_IN_ID.search(document_id)
-    return _LANGUAGES[found[1].lower()] if found else None
+def _letters(text: str) -> str:
+    return "".join(html.unescape(text).split())

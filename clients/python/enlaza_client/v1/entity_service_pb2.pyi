@@ -1658,21 +1658,25 @@ class LinkOptions(_message.Message):
     TRANSLATION_FIELD_NUMBER: _builtins.int
     MIN_CONFIDENCE_FIELD_NUMBER: _builtins.int
     EXPLAIN_FIELD_NUMBER: _builtins.int
+    NAMES_ONLY_FIELD_NUMBER: _builtins.int
     translation: Global___TranslationMode.ValueType
     min_confidence: _builtins.float
     """A link that wins the vote with a lower confidence becomes NIL. From 0 to 1."""
     explain: _builtins.bool
     """Whether to fill in `Mention.votes`."""
+    names_only: _builtins.bool
+    """Leave out nominals, such as "the president". Given mentions all come back even so."""
     def __init__(
         self,
         *,
         translation: Global___TranslationMode.ValueType = ...,
         min_confidence: _builtins.float = ...,
         explain: _builtins.bool = ...,
+        names_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["explain", b"explain", "min_confidence", b"min_confidence", "translation", b"translation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["explain", b"explain", "min_confidence", b"min_confidence", "names_only", b"names_only", "translation", b"translation"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -86,7 +86,7 @@ def read_options(message: pb.LinkOptions, given: list[Span] | None = None) -> Li
             f"min_confidence is {message.min_confidence}, but must be from 0 to 1"
         )
     mode = Translation[read_enum(MODE, message.translation) or "FALLBACK"]
-    return LinkOptions(given, mode, message.min_confidence, message.explain)
+    return LinkOptions(given, mode, message.min_confidence, message.explain, message.names_only)
 
 
 def read_cluster_mode(number: int) -> Mode:

@@ -980,6 +980,8 @@ export interface LinkOptions {
   minConfidence: number;
   /** Whether to fill in `Mention.votes`. */
   explain: boolean;
+  /** Leave out nominals, such as "the president". Given mentions all come back even so. */
+  namesOnly: boolean;
 }
 
 export interface GivenMentions {
@@ -6601,7 +6603,12 @@ export const Document_MetadataEntry: MessageFns<Document_MetadataEntry> = {
 };
 
 function createBaseLinkOptions(): LinkOptions {
-  return { translation: TranslationMode.TRANSLATION_MODE_UNSPECIFIED, minConfidence: 0, explain: false };
+  return {
+    translation: TranslationMode.TRANSLATION_MODE_UNSPECIFIED,
+    minConfidence: 0,
+    explain: false,
+    namesOnly: false,
+  };
 }
 
 export const LinkOptions: MessageFns<LinkOptions> = {
@@ -6614,6 +6621,9 @@ export const LinkOptions: MessageFns<LinkOptions> = {
     }
     if (message.explain !== false) {
       writer.uint32(24).bool(message.explain);
+    }
+    if (message.namesOnly !== false) {
+      writer.uint32(32).bool(message.namesOnly);
     }
     return writer;
   },
@@ -6655,6 +6665,14 @@ export const LinkOptions: MessageFns<LinkOptions> = {
             message.explain = reader.bool();
             continue;
           }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.namesOnly = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -6678,6 +6696,11 @@ export const LinkOptions: MessageFns<LinkOptions> = {
         ? globalThis.Number(object.min_confidence)
         : 0,
       explain: isSet(object.explain) ? globalThis.Boolean(object.explain) : false,
+      namesOnly: isSet(object.namesOnly)
+        ? globalThis.Boolean(object.namesOnly)
+        : isSet(object.names_only)
+        ? globalThis.Boolean(object.names_only)
+        : false,
     };
   },
 
@@ -6692,6 +6715,9 @@ export const LinkOptions: MessageFns<LinkOptions> = {
     if (message.explain !== false) {
       obj.explain = message.explain;
     }
+    if (message.namesOnly !== false) {
+      obj.namesOnly = message.namesOnly;
+    }
     return obj;
   },
 
@@ -6703,6 +6729,7 @@ export const LinkOptions: MessageFns<LinkOptions> = {
     message.translation = object.translation ?? TranslationMode.TRANSLATION_MODE_UNSPECIFIED;
     message.minConfidence = object.minConfidence ?? 0;
     message.explain = object.explain ?? false;
+    message.namesOnly = object.namesOnly ?? false;
     return message;
   },
 };
