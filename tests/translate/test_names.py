@@ -53,11 +53,11 @@ def test_a_surname_alone_finds_its_candidate(english):
     ("miss", "name"),
     [
         ("yevgeni primakoff", "yevgeny primakov"),
-        ("public security ministry", "ministry of public security"),
+        ("igor serkeyev", "igor sergeyev"),
     ],
 )
 def test_a_near_miss_is_steered_to_the_kbs_name(english, miss, name):
-    assert near_names(Profiles(english.linker.kb), [miss]) == [name]
+    assert [*near_names(Profiles(english.linker.kb), [miss], {miss: 0.5}, True)] == [name]
 
 
 def test_fallback_does_not_link_again_what_english_writes_the_same_way(english):

@@ -40,11 +40,24 @@ def tagger(
 
 
 @app.command()
-def translator(recipe: Recipe, data: Data, out: Out) -> None:
+def translator(
+    recipe: Recipe,
+    data: Data,
+    out: Out,
+    start: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            exists=True,
+            file_okay=False,
+            help="A trained translator to go on from, with only the recipe's last stage.",
+        ),
+    ] = None,
+) -> None:
     """Train the name translator."""
     from enlaza.training.translator.train import train_translator
 
-    train_translator(recipe, data, out)
+    train_translator(recipe, data, out, start)
 
 
 @app.command()

@@ -36,20 +36,25 @@ def new_marian(shape: Mapping[str, Any], pieces: int) -> "MarianMTModel":
     return MarianMTModel(MarianConfig(**settings))
 
 
+def set_weights(model: "MarianMTModel", weights: Path) -> None:
+    import torch
+
+    tensors = {name: torch.from_numpy(value) for name, value in load_weights(weights).items()}
+    model.final_logits_bias[0] = tensors.pop("output_bias")
+    for name, tensor in tensors.items():
+        model.get_parameter(name).data.copy_(tensor)
+
+
 def as_transformers(
     shape: Mapping[str, Any], pieces_file: Path, weights: Path, scratch: Path
 ) -> tuple[Any, Any]:
     """Our trained model, and its tokenizer."""
-    import torch
     from transformers import MarianTokenizer
 
     silence_transformers()
     pieces = SentencePieceProcessor(model_file=str(pieces_file))
     model = new_marian(shape, len(pieces))
-    tensors = {name: torch.from_numpy(value) for name, value in load_weights(weights).items()}
-    model.final_logits_bias[0] = tensors.pop("output_bias")
-    for name, tensor in tensors.items():
-        model.get_parameter(name).data.copy_(tensor)
+    set_weights(model, weights)
     vocabulary = [*pieces.id_to_piece(list(range(len(pieces)))), "<pad>"]
     (scratch / "vocab.json").write_text(json.dumps({p: at for at, p in enumerate(vocabulary)}))
     return model, MarianTokenizer(str(pieces_file), str(pieces_file), str(scratch / "vocab.json"))

@@ -26,6 +26,8 @@ class Origin(Enum):
     MODEL = auto()
     RESCORED = auto()
     """A KB name that is close to what the model wrote, scored by the model."""
+    COMPOSED = auto()
+    """Put together from its parts' translations, or a KB name that has those parts."""
     PINYIN = auto()
     ATTESTED = auto()
     """From a dictionary, or from a translated sentence."""

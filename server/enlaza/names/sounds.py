@@ -1,9 +1,10 @@
 """Keys under which two transliterations of one name meet."""
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
+from rapidfuzz.distance.Indel import normalized_similarity
 
 from enlaza.names.script import HAN
 
@@ -15,6 +16,24 @@ _DIGRAPHS = {"ph": "f", "ce": "se", "ci": "si", "cy": "si", "ch": "s", "th": "s"
 _DIGRAPH = regex.compile("|".join(_DIGRAPHS))
 _CONSONANTS = str.maketrans("cqzjvwr", "kksgffl", "aeiouyh")
 _DOUBLED = regex.compile(r"(.)\1+")
+# The consonants of `sound` that transliterations take for one another. A "j" is a "g" there, and
+# may stand for a "y", which is dropped.
+_CONFUSED = {"g": "ks", "k": "gs", "s": "ktg", "t": "ds", "d": "t", "b": "pf", "p": "b", "f": "b"}
+_CONFUSED |= {"m": "n", "n": "m"}
+_OFTEN_SILENT = "fglstnkd"
+_SAME_SOUND = {"kh": "h", "gh": "g", "ph": "f", "th": "t", "ou": "u", "oo": "u", "ee": "i"}
+_SAME_SOUND |= {
+    "ck": "k",
+    "dj": "j",
+    "sch": "sh",
+    "x": "ks",
+    "q": "k",
+    "y": "i",
+    "w": "v",
+    "z": "s",
+}
+_VOICELESS = str.maketrans("gdb", "ktp")
+_SPELLING = regex.compile("|".join(_SAME_SOUND))
 
 
 @cache
@@ -49,3 +68,27 @@ def sound(key: str) -> str:
         return "=" + key.translate(_near_syllables())
     consonants = _DIGRAPH.sub(lambda found: _DIGRAPHS[found[0]], key).translate(_CONSONANTS)
     return "~" + _DOUBLED.sub(r"\1", consonants)
+
+
+def near_sounds(key: str) -> list[str]:
+    """The keys that differ from a Latin name's `sound` by one consonant: Qaddafi, Gaddafi."""
+    cuts = [(key[:at], key[at:]) for at in range(1, len(key) + 1)]
+    near = [left + new + right[1:] for left, right in cuts for new in _CONFUSED.get(right[:1], "")]
+    if len(key) > 4:  # A shorter one would meet too many others.
+        near += [left + right[1:] for left, right in cuts if right and right[0] in _OFTEN_SILENT]
+        near += [left + new + right for left, right in cuts for new in _OFTEN_SILENT]
+    return [*dict.fromkeys(near)]
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1, how alike two folded names in Latin letters are in spelling and consonants."""
+    (spelling, consonants), (its_spelling, its_consonants) = _heard(one), _heard(other)
+    alike = 2 * normalized_similarity(spelling, its_spelling)
+    return (alike + normalized_similarity(consonants, its_consonants)) / 3
+
+
+@lru_cache(20_000)
+def _heard(name: str) -> tuple[str, str]:
+    key = name.replace(" ", "")
+    spelling = _DOUBLED.sub(r"\1", _SPELLING.sub(lambda found: _SAME_SOUND[found[0]], key))
+    return spelling, sound(spelling)[1:].translate(_VOICELESS)

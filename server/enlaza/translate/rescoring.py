@@ -1,56 +1,86 @@
-"""The KB's English names that a translator may have just missed."""
+"""The KB's English names that sound like a transliteration, and how likely each is meant."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 
 from enlaza.document import Language
-from enlaza.kb.names import LANGUAGE_BITS, Source
+from enlaza.kb.names import Source
 from enlaza.link.profiles import Profiles
-from enlaza.names.frequency import zipf_frequency
-from enlaza.names.similarity import bigrams, dice
-from enlaza.names.sounds import sound
+from enlaza.names.sounds import likeness
+from enlaza.names.variants import one_edit_away
+from enlaza.translate.english import by_sound, labels, matches
 
-_PER_SEARCH = 12
-_MOST = 4
-_LEAST_ALIKE = 0.6
-_ENGLISH = LANGUAGE_BITS[Language.EN]
+_SEARCHED = 4
+_PER_SEARCH = 5
+_MOST = 3
+_LEAST_ALIKE = 0.7
+_OUTSIDE_THE_BEAM = 1e-3
+
+_WEIGHTS = {
+    "constant": -16.3,
+    "log_probability": 0.29,
+    "log_best_probability": -0.13,
+    "like_any": 5.3,
+    "like_the_best": 3.4,
+    "least_alike_word": 2.35,
+    "log_length": 2.5,
+    "is_one_word": 0.52,
+}
+"""A conditional logit. models/translator/README.md says what it was fitted on."""
 
 
-def near_names(profiles: Profiles, hypotheses: Sequence[str]) -> list[str]:
-    """Those most like one of the hypotheses, which are folded and come best first.
+def near_names(
+    profiles: Profiles, hypotheses: Sequence[str], beam: Mapping[str, float], is_person: bool
+) -> dict[str, float]:
+    """The names most like the hypotheses, which are plain and come best first.
 
-    Nothing was missed if the KB has the best one.
+    Each has its probability. What is left of 1 is that of a name which the KB lacks.
     """
-    keys = [hypothesis.replace(" ", "") for hypothesis in hypotheses]
-    if not keys or profiles.kb.lookup(keys[0], 1):
-        return []
-    ours = [*map(bigrams, keys)]
-    names = {*_by_sound(profiles, keys), *_by_words(profiles, hypotheses[:2])}
+    if not (hypotheses := hypotheses[:_SEARCHED]):
+        return {}
     alike = {
-        name: max(dice(one, bigrams(name.replace(" ", ""))) for one in ours)
-        for name in names.difference(hypotheses)
+        name: max(likeness(name, one) for one in hypotheses)
+        for name in dict.fromkeys(_found(profiles, hypotheses, is_person))
     }
-    best = sorted(alike, key=lambda name: (-alike[name], name))[:_MOST]
-    return [name for name in best if alike[name] >= _LEAST_ALIKE]
+    best = sorted(alike, key=lambda name: -alike[name])[:_MOST]
+    odds = {
+        name: math.exp(sum(_WEIGHTS[f] * v for f, v in _features(name, hypotheses, beam).items()))
+        for name in best
+        if alike[name] >= _LEAST_ALIKE
+    }
+    return {name: value / (1 + sum(odds.values())) for name, value in odds.items()}
 
 
-def _by_sound(profiles: Profiles, keys: Sequence[str]) -> Iterator[str]:
-    for key in dict.fromkeys(map(sound, keys)):
-        for match in profiles.kb.lookup(key, _PER_SEARCH):
-            profile = profiles.of(match.ref) if match.languages & _ENGLISH else None
-            if label := profile and profile.label(Language.EN):
-                yield " ".join(label.words[-1 if match.sources == Source.SURNAME else 0 :])
+def _features(name: str, hypotheses: Sequence[str], beam: Mapping[str, float]) -> dict[str, float]:
+    return {
+        "constant": 1,
+        "log_probability": math.log(beam.get(name, 0) + _OUTSIDE_THE_BEAM),
+        "log_best_probability": math.log(max(beam.values(), default=1) + 1e-12),
+        "like_any": max(likeness(name, one) for one in hypotheses),
+        "like_the_best": likeness(name, hypotheses[0]),
+        "least_alike_word": max(_least_alike_word(name, one) for one in hypotheses),
+        "log_length": math.log(len(name)),
+        "is_one_word": " " not in name,
+    }
 
 
-def _by_words(profiles: Profiles, hypotheses: Sequence[str]) -> Iterator[str]:
-    """Names with a hypothesis's words in another order, or with all but one of them."""
-    searches: dict[frozenset[str], None] = {}
-    for hypothesis in hypotheses:
-        words = frozenset(w for w in hypothesis.split() if zipf_frequency(w, Language.EN) < 6.5)
-        if 1 < len(words) <= 6:
-            searches |= dict.fromkeys([words, *(words - {word} for word in sorted(words))])
-    for words in searches:
-        for profile in filter(
-            None, map(profiles.of, profiles.kb.search_words(words, _PER_SEARCH // 3))
-        ):
-            if label := profile.label(Language.EN):
-                yield " ".join(label.words)
+def _least_alike_word(name: str, hypothesis: str) -> float:
+    """Low for a relative, who has the surname and another given name."""
+    ours, theirs = name.split(), hypothesis.split()
+    if len(ours) != len(theirs):  # Such as "abdul aziz" and "abdulaziz".
+        return likeness(name, hypothesis) ** 2
+    return min(map(likeness, ours, theirs))
+
+
+def _found(profiles: Profiles, hypotheses: Sequence[str], is_person: bool) -> Iterator[str]:
+    words = hypotheses[0].split()
+    sources = ~Source.ACRONYM if is_person else ~(Source.ACRONYM | Source.SURNAME)
+    yield from by_sound(profiles, hypotheses, sources)
+    if len(words) == 1:  # So many short names have the same consonants that the search misses some.
+        keys = [one for one in hypotheses if " " not in one] + one_edit_away(words, Language.EN)
+        yield from (key for key in profiles.kb.known(keys) if matches(profiles, key, 1, sources))
+        return
+    searches = [hypothesis.split() for hypothesis in hypotheses]
+    searches += [words[-1:] for words in searches[:2] if is_person]
+    for search in dict.fromkeys(map(frozenset, searches)):
+        yield from labels(profiles, profiles.kb.search_words(search, _PER_SEARCH))

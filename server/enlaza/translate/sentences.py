@@ -10,7 +10,8 @@ from enlaza.inference.shipped import ModelInfo
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin, Query
 from enlaza.text.sentences import MAX_SENTENCE, split_sentences
-from enlaza.translate.names import NameTranslator, plain_name
+from enlaza.translate.names import NameTranslator
+from enlaza.translate.plain import plain_name
 from enlaza.translate.projection import projected
 from enlaza.translate.translator import English
 

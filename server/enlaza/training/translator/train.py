@@ -1,4 +1,4 @@
-"""Training the name translator from scratch."""
+"""Training the name translator, from scratch or from earlier weights."""
 
 import io
 import logging
@@ -15,9 +15,11 @@ import torch
 from transformers import MarianMTModel
 
 from enlaza.inference.batches import by_token_budget
-from enlaza.inference.marian import new_marian
+from enlaza.inference.marian import new_marian, set_weights
+from enlaza.inference.shipped import shipped
 from enlaza.inference.weights import WEIGHTS, save_weights
 from enlaza.kb.sources.files import read_entities
+from enlaza.kb.sources.starter.well_known import read_well_known
 from enlaza.names.script import HAN
 from enlaza.training.loop import fit
 from enlaza.training.recipes import read_recipe
@@ -36,6 +38,8 @@ class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pairs: int
     learning_rate: float
     weights: dict[str, float]
+    bfloat16: bool = False
+    """Three times as fast on a CPU that has it, and far slower on one that has not."""
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,33 +52,48 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rounding_step: float
     stages: list[Stage]
     shape: dict[str, Any]
+    written_files: list[str] = []
+    """Pair files that lie beside the recipe."""
+    gold_files: list[str] = []
 
 
-def train_translator(recipe_file: Path, data: Path, out: Path) -> None:
-    """Write to `out` the recipe, the sentencepiece model and the trained weights."""
+def train_translator(recipe_file: Path, data: Path, out: Path, start: Path | None = None) -> None:
+    """Write to `out` the recipe, the sentencepiece model and the trained weights.
+
+    The model in `start` has been through the stages before the last, so only that one is run.
+    """
     written, recipe = recipe_file.read_bytes(), read_recipe(recipe_file, Recipe)
     rng = random.Random(recipe.seed)
     torch.manual_seed(recipe.seed)
+    stages = recipe.stages[-1:] if start else recipe.stages
     entities = list(read_entities(data / recipe.kb))
+    listed = list(read_well_known(shipped("well-known")))
     files = [data / name for name in recipe.pair_files]
-    staged = [weighted_pairs(entities, files, stage.weights) for stage in recipe.stages]
+    files += [recipe_file.parent / name for name in recipe.written_files]
+    gold = [data / name for name in recipe.gold_files]
+    staged = [weighted_pairs(entities, files, stage.weights, listed, gold) for stage in stages]
     log.info("%d distinct pairs", len(staged[-1]))
 
     out.mkdir(parents=True, exist_ok=True)
-    (out / PIECES).write_bytes(_train_pieces(staged[0], recipe.vocabulary))
+    (out / PIECES).write_bytes(
+        (start / PIECES).read_bytes() if start else _train_pieces(staged[0], recipe.vocabulary)
+    )
     pieces = sentencepiece.SentencePieceProcessor(model_file=str(out / PIECES))
     targets = pieces.encode([pair.english for pairs in staged for pair in pairs], add_eos=True)
     english = torch.tensor(sorted({piece for target in targets for piece in target}))
 
     model = new_marian(recipe.shape, len(pieces))
+    if start:
+        set_weights(model, start / WEIGHTS)
     trained = [value for value in model.parameters() if value.requires_grad]
-    for stage, pairs in zip(recipe.stages, staged, strict=True):
+    for stage, pairs in zip(stages, staged, strict=True):
         drawn = _drawn(pairs, stage.pairs, pieces, rng)
         batches = by_token_budget(drawn, lambda pair: max(map(len, pair)), recipe.batch_tokens)
         rng.shuffle(batches)
         optimizer = torch.optim.AdamW(trained, stage.learning_rate, (0.9, 0.98), fused=True)
+        loss = torch.autocast("cpu", torch.bfloat16, stage.bfloat16)(_loss)
         checkpoint = out / f"{stage.name}.checkpoint"
-        fit(model, optimizer, batches, partial(_loss, model, english), checkpoint)
+        fit(model, optimizer, batches, partial(loss, model, english), checkpoint)
 
     tensors = {n: v.detach().numpy() for n, v in model.named_parameters() if v.requires_grad}
     bias = torch.full((len(pieces) + 1,), _NEVER).index_fill(0, english, 0)
