@@ -26,7 +26,7 @@ rounding_step = 0.08
 name = "only"
 pairs = 1500
 learning_rate = 0.003
-weights = { zh = 1, es = 1, alias = 1, fame = 2, organization = 1, well-known = 0, word = 0, unchanged = 0 }
+weights = { zh = 1, es = 1, alias = 1, fame = 2, organization = 1, well-known = 0, word = 0 }
 [shape]
 d_model = 32
 encoder_layers = 1

@@ -5,7 +5,6 @@ from enlaza.errors import ModelError
 from enlaza.inference.marian import Marian
 from enlaza.inference.shipped import shipped
 from enlaza.kb.entity import Entity
-from enlaza.kb.index import KnowledgeBase
 from enlaza.link.profiles import Profiles
 from enlaza.settings import Settings
 from enlaza.translate.glossary import Glossary, Role, Term
@@ -33,7 +32,7 @@ def profiles(tmp_path_factory):
         for type_, names in KB.items()
         for name in names.split(",")
     ]
-    return Profiles(KnowledgeBase(compiled(tmp_path_factory.mktemp("kb"), entities)))
+    return Profiles(compiled(tmp_path_factory.mktemp("kb"), entities))
 
 
 def trusts(translator, name, type_, profiles=None):

@@ -24,6 +24,7 @@ Beam = Mapping[str, float]
 # About how often a name from each source is right.
 _WHOLE_NAME, _BARE_NAME, _ITS_OWN_ENGLISH, _FITS = 0.9, 0.5, 0.8, 0.9
 _COMPOSED, _CHINESE_NAME, _JAPANESE_NAME, _IN_THE_KB = 0.45, 0.4, 0.6, 0.5
+_PROPER_NAME = 0.35
 _MAYBE_CHINESE_NAME, _UNCHANGED, _KOREAN_NAME, _ROMANISED = 0.1, 0.1, 0.02, 0.003
 
 _DOUBTFUL_PART = 0.5
@@ -122,7 +123,8 @@ class Attempt:
         whole = dictionary.whole(self._key, self._type)
         senses = whole or ([] if self._is_person else dictionary.whole(short, self._type))
         for place, sense in enumerate(senses, 1):
-            self._add(sense, Origin.ATTESTED, (_WHOLE_NAME if whole else _BARE_NAME) / place**2)
+            is_whole = whole and not (self._is_person and " " not in sense)
+            self._add(sense, Origin.ATTESTED, (_WHOLE_NAME if is_whole else _BARE_NAME) / place**2)
         # A short surname has many spellings, and may be a Chinese person's whole name.
         is_surname = self._is_person and self._is_han and len(self._key) <= 3
         self.is_settled = bool(senses) and not (is_surname and " " not in senses[0])
@@ -145,7 +147,8 @@ class Attempt:
         is_english = self._in_kb(self.source) or (
             self._is_person and is_written_in_english(self.source, self._lexicon.glossary)
         )
-        self._add(self.source, Origin.MODEL, _ITS_OWN_ENGLISH if is_english else _UNCHANGED)
+        trust = _ITS_OWN_ENGLISH if is_english else _UNCHANGED if self._parts else _PROPER_NAME
+        self._add(self.source, Origin.MODEL, trust)
         self.is_settled = is_english and not self._parts
         for name in () if is_english else respellings(self.source):
             if self._in_kb(name):

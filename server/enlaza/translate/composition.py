@@ -15,6 +15,7 @@ _OTHER_ORDER = 0.3
 class _Word(NamedTuple):
     text: str
     role: Role
+    country: str = ""
 
 
 _OF = _Word("of", Role.LINK)
@@ -39,7 +40,7 @@ def composed(parts: Sequence[Part]) -> dict[str, float]:
     ordered = _head_last if any(has_han(part.source) for part in parts) else _head_first
     found: dict[str, float] = {}
     for forms, weight in choices(parts):
-        words = [_Word(form, part.role) for form, part in zip(forms, parts, strict=True)]
+        words = [_Word(form, p.role, p.country) for form, p in zip(forms, parts, strict=True)]
         for order, share in zip(ordered(words), (1, _OTHER_ORDER), strict=False):
             if text := _written(order):
                 found[text] = max(weight * share, found.get(text, 0))
@@ -50,7 +51,11 @@ def _written(order: _Order) -> str:
     """A link at either end has lost the word that it linked."""
     words = [word for word in order if word.text]
     linked = [at for at, word in enumerate(words) if word.role is not Role.LINK]
-    return " ".join(word.text for word in words[linked[0] : linked[-1] + 1]) if linked else ""
+    words = words[linked[0] : linked[-1] + 1] if linked else []
+    texts = [word.text for word in words]
+    if texts[-2:-1] == ["of"] and words[-1].country:  # "of Ghana", and never "of Ghanaian".
+        texts[-1] = words[-1].country
+    return " ".join(texts)
 
 
 def _head_last(words: _Order) -> list[_Order]:
@@ -71,6 +76,8 @@ def _head_last(words: _Order) -> list[_Order]:
 
 def _head_first(words: _Order) -> list[_Order]:
     """Spanish has a noun, its adjectives, and then more such phrases after prepositions."""
+    if len(words) > 2 and words[-1].role is Role.NATIONALITY and words[-2].role is not Role.LINK:
+        return [[words[-1], *order] for order in _head_first(words[:-1])]  # It is the whole body's.
     phrases: list[_Order] = [[]]
     links: _Order = []
     for word in words:

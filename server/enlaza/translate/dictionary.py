@@ -25,7 +25,7 @@ from enlaza.translate.plain import aligned_words, plain_name
 log = logging.getLogger(__name__)
 
 _MOST_SENSES = 3
-_SURNAME = regex.compile(r"surname (\p{Lu}\p{Ll}+)")
+_SURNAME = regex.compile(r"(?:two-character )?surname (\p{Lu}\p{Ll}+)")
 _ASIDE = regex.compile(r"\s*\(.*?\)\s*|^(?:to|an?|the) ")
 _SHORT_SENSE = regex.compile(r"[a-z]+(?:[ -][a-z]+)?")
 _FULL_LENGTH = 0.8
@@ -43,6 +43,7 @@ class Dictionary(msgspec.Struct, frozen=True):
     bodies: Senses = {}
     """Institutions and facilities. In a longer name their words may be another body's."""
     people: Senses = {}
+    """By full name, and by transliterated surname."""
     words: Senses = {}
     """Ordinary Chinese words."""
     surnames: dict[str, str] = {}
@@ -84,6 +85,7 @@ def _built() -> Dictionary:
         is_name = row.type in (EntityType.GPE, EntityType.LOC) or row.category == Category.COMPANY
         others = found.names if is_name else found.bodies
         _add(found.people if row.type == EntityType.PER else others, _of(row))
+    _add(found.people, (words[-1] for words in _transliterations(rows)))
     _add(found.names, _proper_nouns(proper))
     _add(found.words, _ordinary_words(entries, found.phonetic))
     for entry in proper:
@@ -110,14 +112,16 @@ def _of(row: Entity) -> Iterator[tuple[str, str]]:
                     yield alias, english
 
 
+def _transliterations(rows: Iterable[Entity]) -> Iterator[list[tuple[str, str]]]:
+    """Each foreign person's name in Han characters, word by word with the English."""
+    people = (row for row in rows if row.type == EntityType.PER)
+    aligned = (aligned_words(name, row.label) for row in people for name in row.labels.values())
+    return filter(None, aligned)
+
+
 def _phonetic(rows: Iterable[Entity]) -> set[str]:
-    uses = Counter(
-        character
-        for row in rows
-        if row.type == EntityType.PER
-        for word, _ in aligned_words(row.labels.get(HAN_LANGUAGE, ""), row.label)
-        for character in HAN.findall(word)
-    )
+    words = (word for name in _transliterations(rows) for word, _ in name)
+    uses = Counter(character for word in words for character in HAN.findall(word))
     return {character for character, count in uses.items() if count >= _LEAST_USES}
 
 

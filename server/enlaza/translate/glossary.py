@@ -22,7 +22,7 @@ class Role(StrEnum):
     """A noun that comes first: "Lake Kivu"."""
     ADJECTIVE = auto()
     NATIONALITY = auto()
-    """Its English forms are the country's adjectives and names."""
+    """Its English forms are the adjective, then the country's name, then any others."""
     LINK = auto()
     """A preposition or a conjunction."""
     # The rest do not come from the glossary.
@@ -53,7 +53,7 @@ class Glossary:
             name: term.english
             for term in reversed(listed.values())
             if term.role is Role.NATIONALITY
-            for name in term.english[:2]
+            for name in term.english[1:2]
         }
         """Every English form of a country, by its name."""
         self.generic_words = frozenset(

@@ -27,6 +27,8 @@ class Part:
     role: Role
     english: dict[str, float]
     """Each form with its weight, the likeliest first. An unknown part has none as yet."""
+    country: str = ""
+    """The name of the country that it stands for, if any."""
 
     @property
     def is_sure(self) -> bool:
@@ -48,17 +50,20 @@ class Splitter:
         return parts if is_known else []
 
     def _known(self, text: str) -> Part | None:
-        key, english = text.replace(" ", ""), tuple[str, ...]()
+        key, country, nationalities = text.replace(" ", ""), "", self._glossary.nationalities
         if term := self._glossary.terms.get(text):
             role, english = term.role, term.english
+            country = english[:2][-1] if role is Role.NATIONALITY else ""
         elif len(key) > 1 and (names := self._dictionary.names.get(key)):
-            role, english = Role.NAME, (*names, *self._glossary.nationalities.get(names[0], ()))
+            role, english = Role.NAME, (*names, *nationalities.get(names[0], ()))
+            country = names[0] if names[0] in nationalities else ""
         elif words := self._dictionary.words.get(key):
             role, english = Role.WORD, tuple(words)
         else:
             return None
         forms = enumerate(dict.fromkeys(english))
-        return Part(text, role, {form: _LATER_FORM / at if at else 1.0 for at, form in forms})
+        weights = {form: _LATER_FORM / at if at else 1.0 for at, form in forms}
+        return Part(text, role, weights, country)
 
     def _words(self, words: Sequence[str]) -> list[Part]:
         """The longest known part first, from left to right."""

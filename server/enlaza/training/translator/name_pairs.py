@@ -85,8 +85,10 @@ def weighted_pairs(
 
     pairs: dict[Pair, float] = {}
     for language, name, english, weight in found:
+        if not weight:
+            continue
         pair = Pair(plain_name(without_qualifier(name)), plain_name(without_qualifier(english)))
-        if weight and _is_usable(pair, language) and pair.source.replace(" ", "") not in reserved:
+        if _is_usable(pair, language) and pair.source.replace(" ", "") not in reserved:
             weight *= weights["unchanged" if pair.source == pair.english else language]
             pairs[pair] = max(weight, pairs.get(pair, 0))
     return pairs
