@@ -102,9 +102,9 @@ class Attempt:
         near = near_names(self._profiles, texts, beam, self._is_person)
         near = {name: trust for name, trust in near.items() if trust > least}
         lacking = 1 - sum(near.values())
-        for name in names:
-            if name.origin is not Origin.ATTESTED and name.text not in near:
-                self._names[name.text] = replace(name, trust=name.trust * lacking)
+        for one in names:
+            if one.origin is not Origin.ATTESTED and one.text not in near:
+                self._names[one.text] = replace(one, trust=one.trust * lacking)
         for text, trust in near.items():
             self._add(text, Origin.RESCORED, trust * _DROPPED_PART ** self._dropped(text))
 

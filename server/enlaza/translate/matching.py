@@ -18,6 +18,7 @@ _LEAST_ALIKE = 0.72
 _OTHER_FORM, _LEFT_OUT = 0.85, 0.6
 _NO_GENERIC_PART, _NO_PROPER_PART = 0.1, 0.005
 _MORE_GENERIC_WORDS, _MORE_WORDS = 0.3, 0.04
+_ONLY_A_PIECE = 0.3
 _LEAST_FIT = 0.025
 
 
@@ -62,7 +63,8 @@ def dropped(parts: Sequence[Part], name: str) -> int:
 def fit(parts: Sequence[Part], name: str, generic_words: Set[str]) -> float:
     """1 if the name has every part and nothing else, in any order."""
     scores, others = _aligned(parts, name)
-    value = 1.0
+    # With no other word, what it lacks has been dropped, and not put in words that we do not know.
+    value = 1.0 if others or all(score for _, score in scores) else _ONLY_A_PIECE
     for part, score in scores:
         value *= score or (_NO_PROPER_PART if part.role in PROPER else _NO_GENERIC_PART)
     for word in others:

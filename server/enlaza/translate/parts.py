@@ -16,7 +16,7 @@ _LATER_FORM = 0.4
 """How likely a part's second English form is, against its first. Later ones are less so."""
 
 # A Chinese name is split where these costs are least. A known part costs about 1.
-_HEAD, _WORD, _SINGLE = 0.55, 1.2, 1.05
+_HEAD, _CHARACTER_OF_WORD, _SINGLE = 0.55, 0.6, 1.05
 _UNKNOWN, _PHONETIC_CHARACTER, _OTHER_CHARACTER = 1.0, 0.2, 0.7
 _INSIDE_TRANSLITERATION = 1.0
 
@@ -98,7 +98,8 @@ class Splitter:
             return _HEAD
         if len(part.source) > 1:
             is_cut_out = after_unknown and self._may_be_cut_out(part, left[-1])
-            return (_WORD if part.role is Role.WORD else 1) + is_cut_out * _INSIDE_TRANSLITERATION
+            cost = _CHARACTER_OF_WORD * len(part.source) if part.role is Role.WORD else 1
+            return cost + is_cut_out * _INSIDE_TRANSLITERATION
         # One character is a noun only after something, and an adjective only before something.
         fits = bool(left) if part.role in NOUNS else bool(right) and not after_unknown
         return _SINGLE if fits else _SINGLE + _UNKNOWN + _OTHER_CHARACTER
