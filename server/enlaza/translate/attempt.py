@@ -124,7 +124,10 @@ class Attempt:
         senses = whole or ([] if self._is_person else dictionary.whole(short, self._type))
         for place, sense in enumerate(senses, 1):
             is_whole = whole and not (self._is_person and " " not in sense)
-            self._add(sense, Origin.ATTESTED, (_WHOLE_NAME if is_whole else _BARE_NAME) / place**2)
+            # Many Chinese people share one name in pinyin, so the linker must know that it is one.
+            is_pinyin = self._is_person and self._is_han and _is_pinyin(sense, self._key)
+            origin = Origin.PINYIN if is_pinyin else Origin.ATTESTED
+            self._add(sense, origin, (_WHOLE_NAME if is_whole else _BARE_NAME) / place**2)
         # A short surname has many spellings, and may be a Chinese person's whole name.
         is_surname = self._is_person and self._is_han and len(self._key) <= 3
         self.is_settled = bool(senses) and not (is_surname and " " not in senses[0])
@@ -183,3 +186,8 @@ class Attempt:
             return self._is_person and len(theirs) == 1 < len(ours)
         is_unlike = len(self._key) > _LONGEST_ACRONYM and likeness(self.source, name) < _LEAST_ALIKE
         return {*theirs} < {*ours} or (is_unlike and len(theirs) <= len(ours))
+
+
+def _is_pinyin(english: str, key: str) -> bool:
+    """The surname is not compared, since it may have a reading of its own."""
+    return english.partition(" ")[2] == pinyin(key[1:])
