@@ -155,7 +155,8 @@ def test_what_we_write_reads_back_whatever_a_name_holds(tmp_path, name):
 def test_users_text_stays_text_in_a_page():
     mention = Mention(0, len(NASTY), NASTY, "PER", "NAM", NASTY, NASTY, NASTY, 0.5, "native")
     page = results_page([(NASTY, Result(NASTY, '"><script>', (mention,)))])
-    assert "<script" not in page
+    assert "<script>" not in page
+    assert page.count("</script>") == 2  # The page's data, and its code.
     assert "&lt;script&gt;alert(&#34;x&#34;)" in page
 
 

@@ -5,7 +5,6 @@ import json
 import socket
 
 import grpc
-import httpx
 import pytest
 from google.protobuf import json_format
 
@@ -17,12 +16,6 @@ from enlaza_client.v1.entity_service_pb2_grpc import EntityServiceStub
 from enlaza_client.wire import MAX_REQUEST_BYTES
 
 SPANISH = {"document": {"id": "a", "text": "México firmó el acuerdo en Pekín."}}
-
-
-@pytest.fixture(scope="module")
-def http(url):
-    with httpx.Client(base_url=url, trust_env=False, timeout=120) as http:
-        yield http
 
 
 def failure(response):
@@ -142,6 +135,15 @@ def test_another_sites_page_cannot_call(http, headers):
 def test_the_servers_own_page_can_call_by_an_address_or_a_given_name(http, host):
     headers = {"Host": host, "Origin": f"http://{host}", "Sec-Fetch-Site": "same-origin"}
     assert http.post("/v1/get-info", headers=headers).status_code == 200
+
+
+def test_the_page_comes_with_a_strict_policy_and_its_folder_is_not_left(http):
+    policy = http.get("/").headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "frame-ancestors 'none'" in policy
+    assert "unsafe" not in policy
+    assert http.get("/page/main.js").status_code == 200
+    assert http.get("/page/%2e%2e/site.py").status_code == 404
 
 
 def test_a_taken_port_stops_the_start():

@@ -4,6 +4,7 @@ import logging
 import socket
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
+from pathlib import Path
 from ssl import SSLContext
 
 from aiohttp import web
@@ -11,7 +12,9 @@ from aiohttp import web
 from enlaza.errors import ServerError
 from enlaza.service.web.api import Api
 from enlaza.service.web.guard import add_headers, guard
+from enlaza_client.formats import display
 
+_PAGE = Path(__file__).parent / "page"
 # aiohttp logs a malformed request with its bytes, which may be a document's. The gate logs calls.
 _UNHEARD = logging.Logger(__name__, logging.CRITICAL)
 
@@ -36,6 +39,9 @@ async def serving(
     app = web.Application(middlewares=[guard(host_names)])
     app.on_response_prepare.append(add_headers)
     app.router.add_route("*", "/v1/{rpc:.*}", api.handle)
+    app.router.add_get("/", _index)
+    app.router.add_static("/page", _PAGE)
+    app.router.add_static("/display", display.FOLDER)
     runner = web.AppRunner(
         app, handler_cancellation=True, shutdown_timeout=1, access_log=None, logger=_UNHEARD
     )
@@ -46,3 +52,8 @@ async def serving(
         yield site.name
     finally:
         await runner.cleanup()
+
+
+async def _index(_: web.Request) -> web.FileResponse:
+    """The page's files need no token, since they hold no data. The page asks its user for one."""
+    return web.FileResponse(_PAGE / "index.html")
