@@ -1,12 +1,13 @@
 import pytest
 
+from benchmarks.files import WITH_ROWS
 from enlaza_client.formats.readers.dates import iso_date
 
 
 @pytest.mark.parametrize(
     "written",
     [
-        *"2026-03-14 2026/3/14 20260314 14.03.2026 3/14/26 14-Mar-2026 2026年3月14日".split(),
+        *"2026-03-14 2026/3/14 20260314 46095 14.03.2026 3/14/26 14-Mar-2026 2026年3月14日".split(),
         "14 de marzo de 2026",
         "Saturday, March 14th, 2026",
         "2026-03-14 00:00:00",
@@ -29,9 +30,19 @@ def test_a_time_keeps_its_zone(written, expected):
     assert iso_date(written) == expected
 
 
-@pytest.mark.parametrize("written", ["2026", "March 2026", "2 days ago", "31/02/2026", "46095"])
+@pytest.mark.parametrize("written", ["2026", "March 2026", "2 days ago", "31/02/2026", "17"])
 def test_no_day_is_made_up(written):
     assert iso_date(written) is None
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json"])
+@pytest.mark.parametrize(
+    ("others", "date"),
+    [(["25/11/2026"], "2026-02-01"), (["11/25/2026"], "2026-01-02"), (["25/1/26", "1/25/26"], None)],
+)
+def test_a_files_other_dates_tell_its_order(read, suffix, others, date):
+    rows = [{"text": "a", "date": written} for written in ("01/02/2026", *others)]
+    assert read(f"a{suffix}", WITH_ROWS[suffix](rows))[0].date == date
 
 
 def test_an_ambiguous_date_is_never_guessed(read, refusal, caplog):

@@ -75,7 +75,7 @@ def test_a_folder_gives_its_documents_in_order_and_names_the_rest(tmp_path, capl
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert find_files([tmp_path]) == [tmp_path / "a/c.csv.gz", tmp_path / "b.TXT"]
-    assert caplog.messages == [f"Left out 1 files of unknown kinds: {tmp_path / 'logo.png'}"]
+    assert caplog.messages == [f"Files of unknown kinds are left out (1): {tmp_path / 'logo.png'}"]
 
 
 def test_a_folder_with_nothing_to_read_is_an_error(tmp_path):

@@ -71,6 +71,10 @@ def test_an_array_holds_a_document_an_item(read, value, indent):
     ]
 
 
+def test_an_array_that_is_named_as_lines_is_read(texts):
+    assert texts("a.jsonl", json.dumps(ITEMS, indent=2)) == ["In Lima.", "In Quito."]
+
+
 def test_strings_are_documents_and_a_repeated_one_gets_another_id(read):
     id_ = id_of_text("In Lima.")
     assert [one.id for one in read("a.json", '["In Lima.", "In Lima."]')] == [id_, f"{id_}-2"]

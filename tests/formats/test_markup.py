@@ -39,6 +39,10 @@ def test_each_entry_of_a_feed_is_a_document(read, name):
     assert (second.id, second.text, second.metadata) == ("n2", "Lima", {"feed": "Diario"})
 
 
+def test_an_old_pages_open_fonts_are_not_deep_nesting(texts):
+    assert texts("a.html", "<font size=2>Lima " * 400) == [" ".join(["Lima"] * 400)]
+
+
 def test_atom_is_a_feed_too(read):
     (entry,) = read("a.atom", ATOM)
     assert (entry.id, entry.text) == ("urn:1", "a < b\n\n他住在北京。")

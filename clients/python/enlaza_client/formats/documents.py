@@ -106,7 +106,7 @@ def _inside(folder: Path) -> list[Path]:
     is_read = {f: f.is_file() and extension(f) in (*_BY_SUFFIX, "") for f in sorted(files)}
     if others := [name_of(file) for file, read in is_read.items() if not read]:
         shown = ", ".join(others[:_SHOWN]) + (", …" if others[_SHOWN:] else "")
-        log.warning("Left out %d files of unknown kinds: %s", len(others), shown)
+        log.warning("Files of unknown kinds are left out (%d): %s", len(others), shown)
     if not any(is_read.values()):
         raise FormatError(f"the folder {name_of(folder)} has no file of a kind that can be read")
     return [file for file, read in is_read.items() if read]

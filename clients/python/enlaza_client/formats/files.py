@@ -99,7 +99,7 @@ class File:
             )
 
     def _check_is_text(self) -> None:
-        if "\0" in self.opening:
+        if self.opening.count("\0") > 1:  # One may be a stray.
             raise FormatError(
                 f"{self.name}, line {self.opening.partition(chr(0))[0].count(chr(10)) + 1} has "
                 "zero bytes, so this is a binary file of a kind that cannot be read, or else "

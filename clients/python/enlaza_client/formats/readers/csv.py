@@ -9,7 +9,7 @@ from typing import NamedTuple
 from enlaza_client.formats import limits
 from enlaza_client.formats.files import File, FormatError
 from enlaza_client.formats.readers.reading import Reading
-from enlaza_client.formats.readers.records import Records
+from enlaza_client.formats.readers.records import LOOK_AHEAD, Records
 from enlaza_client.formats.readers.rows import TOP_ROWS, Table, find_header
 from enlaza_client.inputs import Input
 from enlaza_client.values import invalid
@@ -46,7 +46,10 @@ def read(file: File, reading: Reading) -> Iterator[Input]:
     table = Table(header.cells, records, reading)
     if len(header.cells) == 1:
         separator = _NO_SEPARATOR
-    for row in islice(_rows(chain(top[header_line - 1 :], lines), separator, header_line), 1, None):
+    body = _rows(chain(top[header_line - 1 :], lines), separator, header_line)
+    first = [*islice(body, 1, LOOK_AHEAD)]
+    table.look_ahead(row.cells for row in first if row.cells)
+    for row in chain(first, body):
         try:
             file.check_decoded(row.written, row.line)
         except FormatError as error:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
@@ -13,6 +13,8 @@ _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)\s*�
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ](\d\d?)[-/. ](\d{4}|\d\d)\b,?\s*(.*)", re.ASCII)
 _EMAIL = re.compile(r"(?i)[a-z]{3}, \d\d? [a-z]{3} \d{4} [\d:]+ (?:[-+]\d{4}|[a-z]{3}|ut|z)")
 _TWEET = re.compile(r"\w{3} \w{3} \d\d [\d:]+ [-+]\d{4} \d{4}")
+# A spreadsheet's count of days, from 1982 to 2064.
+_SERIAL = re.compile(r"[345]\d{4}(?:\.\d+)?", re.ASCII)
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?(?:\.\d+)?", re.ASCII)
 
 
@@ -31,7 +33,16 @@ def iso_date(written: str, order: DateOrder | None = None) -> str | None:
     return None
 
 
+def order_shown(written: str) -> DateOrder | None:
+    """The order of a date such as 14/03/2026, which can be read in only one."""
+    if not (found := _YEAR_LAST.fullmatch(written.strip())):
+        return None
+    return "dmy" if int(found[1]) > 12 else "mdy" if int(found[2]) > 12 else None
+
+
 def _parsed(written: str, order: DateOrder | None) -> datetime | None:
+    if _SERIAL.fullmatch(written):
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(written) * 86_400))
     if found := _UNIX_TIME.fullmatch(written):
         return datetime.fromtimestamp(int(found[1]), UTC)
     with suppress(ValueError):
@@ -45,13 +56,13 @@ def _parsed(written: str, order: DateOrder | None) -> datetime | None:
     if found := _YEAR_LAST.fullmatch(written):
         first, second, year = map(int, found.groups()[:3])
         year += 0 if year > 99 else 2000 if year < 69 else 1900  # As POSIX reads two digits.
-        if not order and first != second and max(first, second) <= 12:
+        order = order_shown(written) or order
+        if not order and first != second:
             raise AmbiguousDateError(
                 f"the date {written!r} may start with its day or with its month; "
                 "give --date-order dmy or --date-order mdy"
             )
-        day_first = order == "dmy" if order else first > 12
-        day, month = (first, second) if day_first else (second, first)
+        day, month = (first, second) if order == "dmy" else (second, first)
         return _of_numbers(year, month, day, found[4])
     has_words = any(map(str.isalpha, written)) and any(map(str.isdigit, written))
     return _in_words(written) if has_words else None

@@ -11,26 +11,34 @@ from enlaza_client.formats import limits
 from enlaza_client.formats.files import File, FormatError
 from enlaza_client.formats.readers import fields
 from enlaza_client.formats.readers.reading import Reading
-from enlaza_client.formats.readers.records import Records, flattened
+from enlaza_client.formats.readers.records import LOOK_AHEAD, Records, flattened
 from enlaza_client.inputs import Input
 from enlaza_client.values import invalid
 
 _Line = tuple[int, str]
 
+_ARRAY = re.compile(r"\[\s*(?:\{|\Z)")
+_UNFINISHED = re.compile(r"\[|.*[{\[,:]\Z")
+
 
 def read(file: File, reading: Reading) -> Iterator[Input]:
     """One JSON value, or else a value on each line."""
-    lines = dropwhile(lambda line: not line[1].strip(), enumerate(file.lines(limits.FILE_BYTES), 1))
-    number, first = next(lines, (0, ""))
-    reader = _Reader(file, reading)
-    if first.lstrip().startswith("[") or first.rstrip().endswith(("{", "[", ",", ":")):
-        yield from reader.whole(_joined(chain([(number, first)], lines)), number)
-    else:
-        yield from reader.lines(chain([(number, first)], lines))
+    return _read(file, reading, _UNFINISHED, limits.FILE_BYTES)
 
 
 def read_lines(file: File, reading: Reading) -> Iterator[Input]:
-    return _Reader(file, reading).lines(enumerate(file.lines(), 1))
+    """A first line that is cut off must fail alone, so only an array is read whole."""
+    return _read(file, reading, _ARRAY, limits.DOCUMENT_BYTES)
+
+
+def _read(file: File, reading: Reading, whole: re.Pattern[str], limit: int) -> Iterator[Input]:
+    lines = dropwhile(lambda line: not line[1].strip(), enumerate(file.lines(limit), 1))
+    number, first = next(lines, (0, ""))
+    reader, every = _Reader(file, reading), chain([(number, first)], lines)
+    if whole.match(first.strip()):
+        yield from reader.whole(_joined(every), number)
+    else:
+        yield from reader.lines(every)
 
 
 class _Reader:
@@ -79,6 +87,7 @@ class _Reader:
             if fields.text_rank(names, self._reading) == fields.NONE:
                 fields.find_fields(names, self._reading)
             self._best_rank = fields.text_rank(names, self._reading)
+        self._records.look_ahead(flattened(one) for one in items[:LOOK_AHEAD] if isinstance(one, dict))
         for number, item in enumerate(items, 1):
             try:
                 record = {"text": item} if isinstance(item, str) else _record(item)
@@ -120,8 +129,8 @@ def _record(value: object) -> dict[str, Any]:
 
 
 def _names(items: list[Any]) -> list[str]:
-    """The fields of a list's first thousand objects."""
-    objects = (item for item in items[:1000] if isinstance(item, dict))
+    """The fields of a list's first objects."""
+    objects = (item for item in items[:LOOK_AHEAD] if isinstance(item, dict))
     return [*dict.fromkeys(chain.from_iterable(map(flattened, objects)))]
 
 

@@ -1,7 +1,8 @@
 """From a record, such as a table's row or a JSON object, to a document."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
@@ -9,11 +10,14 @@ import msgspec
 
 from enlaza_client.formats import limits
 from enlaza_client.formats.files import File
-from enlaza_client.formats.readers.dates import AmbiguousDateError, iso_date
-from enlaza_client.formats.readers.fields import Fields, find_fields, key
-from enlaza_client.formats.readers.reading import Extracted, Reading, log
+from enlaza_client.formats.readers.dates import AmbiguousDateError, iso_date, order_shown
+from enlaza_client.formats.readers.fields import Fields, UnclearFieldsError, find_fields, key
+from enlaza_client.formats.readers.reading import DateOrder, Extracted, Reading, log
 from enlaza_client.inputs import Input
 from enlaza_client.values import Document, Result, Span, invalid
+
+LOOK_AHEAD = 1_000
+"""How many records are read at first, to learn how the file writes its dates."""
 
 _LANGUAGES: dict[str, str | None] = {
     **dict.fromkeys("english ingles 英语 英語 英文".split(), "en"),
@@ -37,7 +41,15 @@ class Records:
         """A row's text is any cell, even an empty one. In JSON it must be a string."""
         self._file, self._reading, self._are_rows = file, reading, are_rows
         self._fields = lru_cache(maxsize=256)(partial(find_fields, reading=reading))
+        self._orders: set[DateOrder | None] = set()
         self._has_warned = False
+
+    def look_ahead(self, records: Iterable[Mapping[str, Any]]) -> None:
+        """A 14/03/2026 further down tells how to read 02/03/2026."""
+        for record in records:
+            with suppress(UnclearFieldsError):
+                if name := self._fields(tuple(record)).date:
+                    self._orders.add(order_shown(str(record[name])))
 
     def document(self, record: Mapping[str, Any], unit: str, place: object) -> Input:
         """`unit` and `place` say where the record is, as in "line 7"."""
@@ -79,8 +91,11 @@ class Records:
         )
 
     def _date(self, written: str, where: str) -> str | None:
+        self._orders.add(order_shown(written))
+        shown = self._orders - {None}
+        order = self._reading.date_order or (shown.pop() if len(shown) == 1 else None)
         try:
-            if date := iso_date(written, self._reading.date_order):
+            if date := iso_date(written, order):
                 return date
             problem = f"{written[:60]!r} is not a day's date"
         except AmbiguousDateError as error:

@@ -41,6 +41,9 @@ class Table:
         fields.find_fields(self.names, reading)
         fields.check_named(self.names, reading)
 
+    def look_ahead(self, rows: Iterable[Sequence[Any]]) -> None:
+        self._records.look_ahead(map(self._record, rows))
+
     def documents(self, cells: Sequence[Any], unit: str, place: object) -> Iterator[Input]:
         """None for an empty row, or for a header that joining two files has repeated."""
         filled = [at for at, cell in enumerate(cells) if as_text(cell).strip()]
@@ -51,8 +54,10 @@ class Table:
             advice = "; put quotes around a cell that holds the separator" * (unit == "line")
             yield self._records.failure(unit, place, problem + advice)
         else:
-            record = dict.fromkeys(self.names) | dict(zip(self.names, cells, strict=False))
-            yield self._records.document(record, unit, place)
+            yield self._records.document(self._record(cells), unit, place)
+
+    def _record(self, cells: Sequence[Any]) -> dict[str, Any]:
+        return dict.fromkeys(self.names) | dict(zip(self.names, cells, strict=False))
 
 
 def _distinct(header: Iterable[Any]) -> Iterator[str]:

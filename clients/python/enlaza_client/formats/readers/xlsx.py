@@ -13,7 +13,7 @@ from enlaza_client.formats.files import File
 from enlaza_client.formats.readers.fields import UnclearFieldsError
 from enlaza_client.formats.readers.office import checked_archive
 from enlaza_client.formats.readers.reading import Reading, damaged, log
-from enlaza_client.formats.readers.records import Records
+from enlaza_client.formats.readers.records import LOOK_AHEAD, Records
 from enlaza_client.formats.readers.rows import TOP_ROWS, Table, find_header
 from enlaza_client.inputs import Input
 
@@ -32,8 +32,8 @@ def read(file: File, reading: Reading) -> Iterator[Input]:
     with closing(workbook):
         for sheet in (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"):
             rows = _rows(sheet)
-            top = [*islice(rows, TOP_ROWS)]
-            if not (header := find_header([cells for _, cells in top], reading)):
+            top = [*islice(rows, LOOK_AHEAD)]
+            if not (header := find_header([cells for _, cells in top[:TOP_ROWS]], reading)):
                 continue
             # A column can have cells and no name.
             width = max(len(cells) for _, cells in top)
@@ -45,6 +45,7 @@ def read(file: File, reading: Reading) -> Iterator[Input]:
                 unclear.append(f"in the sheet {sheet.title!r}, {error}")
                 continue
             has_table = True
+            table.look_ahead(cells for _, cells in top)
             for number, cells in chain(top[header.at + 1 :], rows):
                 yield from table.documents(cells, "row", f"{sheet.title}!{number}")
     if unclear and not has_table:
