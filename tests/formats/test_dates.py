@@ -38,7 +38,11 @@ def test_no_day_is_made_up(written):
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json"])
 @pytest.mark.parametrize(
     ("others", "date"),
-    [(["25/11/2026"], "2026-02-01"), (["11/25/2026"], "2026-01-02"), (["25/1/26", "1/25/26"], None)],
+    [
+        (["25/11/2026"], "2026-02-01"),
+        (["11/25/2026"], "2026-01-02"),
+        (["25/1/26", "1/25/26"], None),
+    ],
 )
 def test_a_files_other_dates_tell_its_order(read, suffix, others, date):
     rows = [{"text": "a", "date": written} for written in ("01/02/2026", *others)]

@@ -29,7 +29,7 @@ _MARKS = {
 }
 _UNDECODABLE = "\udcff"
 # Bad bytes become a character that no text has, so that they fail their own line and no other.
-codecs.register_error("enlaza", lambda error: (_UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("enlaza", lambda error: (_UNDECODABLE, error.end))
 _LINE_END = re.compile(r"\r\n?|\n")
 
 

@@ -50,7 +50,8 @@ class Fields(NamedTuple):
 
 
 def find_fields(names: Sequence[str], reading: Reading) -> Fields:
-    texts = [_field("text", names, asked) or "" for asked in reading.text_fields or [None]]
+    named: Sequence[str | None] = reading.text_fields
+    texts = [_field("text", names, asked) or "" for asked in named or [None]]
     others = [name for name in names if name not in texts]
     return Fields(
         texts,

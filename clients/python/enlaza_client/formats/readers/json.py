@@ -87,7 +87,9 @@ class _Reader:
             if fields.text_rank(names, self._reading) == fields.NONE:
                 fields.find_fields(names, self._reading)
             self._best_rank = fields.text_rank(names, self._reading)
-        self._records.look_ahead(flattened(one) for one in items[:LOOK_AHEAD] if isinstance(one, dict))
+        self._records.look_ahead(
+            flattened(one) for one in items[:LOOK_AHEAD] if isinstance(one, dict)
+        )
         for number, item in enumerate(items, 1):
             try:
                 record = {"text": item} if isinstance(item, str) else _record(item)
@@ -153,5 +155,5 @@ def _unwrapped(record: dict[str, Any], reading: Reading) -> list[Any] | None:
         return list(record[first])
     if best == fields.NONE:
         return None
-    names = " or ".join(map(repr, (first, *others)))
-    raise ValueError(f"the documents could be in {names}; save one of these lists alone")
+    lists = " or ".join(map(repr, (first, *others)))
+    raise ValueError(f"the documents could be in {lists}; save one of these lists alone")

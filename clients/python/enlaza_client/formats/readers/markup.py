@@ -55,12 +55,12 @@ def text_of(
         if depth > limits.NESTING:
             raise ValueError(limits.TOO_DEEP)
 
-        def write(text: str | None) -> None:
-            first, *others = re.split(r"\n\s*\n", text) if text and is_preformatted else [text]
-            paragraphs[-1].append(first or "")
+        def write(text: str) -> None:
+            first, *others = re.split(r"\n\s*\n", text) if is_preformatted else [text]
+            paragraphs[-1].append(first)
             paragraphs.extend([other] for other in others)
 
-        write(element.text)
+        write(element.text or "")
         for child in element:
             if isinstance(child.tag, str) and not is_hidden(child):
                 if stands_alone := is_block(child):
@@ -68,7 +68,7 @@ def text_of(
                 add(child, is_preformatted or name_of(child) == "pre", depth + 1)
                 if stands_alone:
                     paragraphs.append([])
-            write(child.tail)
+            write(child.tail or "")
 
     add(root, False, 1)
     return joined(map("".join, paragraphs))

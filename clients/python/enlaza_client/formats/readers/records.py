@@ -112,7 +112,7 @@ def flattened(record: Mapping[str, Any], prefix: str = "", depth: int = 1) -> di
     """The fields of nested objects get names such as "author.name"."""
     if depth > limits.NESTING:
         raise ValueError(limits.TOO_DEEP)
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         if isinstance(value, dict):
             flat |= flattened(value, f"{prefix}{name}.", depth + 1)
