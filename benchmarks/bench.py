@@ -10,7 +10,6 @@ from enlaza.document import Language, Span
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.inference.shipped import shipped
 from enlaza.library import Enlaza
-from enlaza.link.linker import Linker
 from enlaza.link.model import LinkerModel, model_file, read_model, write_model
 from enlaza.loading import load_pipeline, load_recognizer
 from enlaza.pipeline import Pipeline
@@ -105,10 +104,7 @@ class Bench:
 
 
 def _with_model(pipeline: Pipeline, model: LinkerModel) -> Pipeline:
-    linker = pipeline.linker
-    return replace(
-        pipeline, linker=Linker(linker.kb, model, linker.without, linker.featurizer.vectorizer)
-    )
+    return replace(pipeline, linker=pipeline.linker.with_model(model))
 
 
 def evaluated(golds: Sequence[Gold], results: Sequence[Result], given: bool = True) -> Evaluation:

@@ -1,6 +1,5 @@
 """Short everyday texts, and texts about a user's own list of entities, linked from raw text."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,10 +8,9 @@ import msgspec
 
 from benchmarks.bench import Bench
 from enlaza.kb.sources.files import read_entities
+from enlaza.training.linker.own_lists import read_marked
 from enlaza_client import Document, Mention
 from enlaza_client.client import StubClient
-
-_MARKED = re.compile(r"\[([^|\]]+)\|([^\]]+)\]")
 
 
 class Case(msgspec.Struct, frozen=True):
@@ -43,11 +41,12 @@ def everyday_cases(data: Path) -> list[Case]:
 
 
 def own_list_cases(data: Path) -> Iterator[Case]:
-    for line in (data / "cases/own-list.txt").read_text("utf-8").splitlines():
-        lang, _, text = line.partition("\t")
-        if marked := _MARKED.search(text):
-            ids = [] if marked[2] == "NIL" else [marked[2]]
-            yield Case("own list", lang, _MARKED.sub(r"\1", text), marked.start(), marked[1], ids)
+    for document in read_marked(data / "cases/own-list.txt"):
+        (label,), text = document.mentions, document.text or ""
+        ids = [] if label.is_nil else [label.kb_id or ""]
+        yield Case(
+            "own list", document.lang or "", text, label.start, text[slice(*label.span)], ids
+        )
 
 
 def answers(client: StubClient, cases: list[Case]) -> Iterator[Answer]:

@@ -10,7 +10,7 @@ from benchmarks.corpora import LINK_SETS
 from benchmarks.documents import DOCS
 from enlaza.coreference.chains import find_chains
 from enlaza.document import PLACES, Span
-from enlaza.link.query import native_queries
+from enlaza.link.story import queries_of
 from enlaza.loading import open_kb
 from enlaza.settings import NominalMethod, Settings
 from enlaza.steps import finish
@@ -143,7 +143,8 @@ def _places_of_gold(bench: Bench, name: str) -> Iterator[float]:
         chains, featurizer = find_chains(document), bench.pipeline.linker.featurizer
         found = finish(
             featurizer.candidates(
-                native_queries(document, chains), terms(document.text, document.lang)
+                queries_of(document, chains, bench.pipeline.linker.known),
+                terms(document.text, document.lang),
             )
         )
         for chain, candidates in zip(chains, found, strict=True):

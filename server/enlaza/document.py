@@ -63,6 +63,10 @@ class ScoredCandidate:
     label: str
     confidence: float
     features: Mapping[str, float]
+    url: str | None = None
+    attributes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    name: str = ""
+    """The name or translation that found it."""
 
 
 @dataclass(frozen=True, slots=True)

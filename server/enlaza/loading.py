@@ -12,9 +12,10 @@ from enlaza.inference.shipped import ModelInfo, shipped
 from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.live import LiveKb
 from enlaza.kb.sources.starter import starter_kb
+from enlaza.link.background.well_known import WellKnown
 from enlaza.link.features.vectors import Vectorizer
 from enlaza.link.linker import Linker
-from enlaza.link.model import model_file, read_model
+from enlaza.link.model import LinkerModel, model_file, read_model
 from enlaza.link.switches import checked_switches
 from enlaza.pipeline import Pipeline
 from enlaza.recognize.recognizer import Recognizer
@@ -71,7 +72,15 @@ def load_vectorizer(settings: Settings) -> Vectorizer | None:
     return Vectorizer(SentenceEncoder(settings)) if settings.ranker == "neural" else None
 
 
-def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeline:
+def _linker_files(weights: Path) -> list[Path]:
+    """All that decides its answers. Weights that are being fitted may not be there yet."""
+    lists = sorted(shipped("well-known").glob("*.csv"))
+    return [*filter(Path.exists, [weights]), shipped("linker") / "categories.json", *lists]
+
+
+def load_pipeline(
+    settings: Settings, kb: KnowledgeBase | None = None, model: LinkerModel | None = None
+) -> Pipeline:
     """Load every part, first preparing in the cache whatever is not there yet."""
     gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
     without = checked_switches(settings.without)
@@ -79,12 +88,11 @@ def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeli
         Wiki(settings.wiki_url, settings.contact, settings.cache) if settings.web_search else None
     )
     weights = model_file(settings.linker or shipped("linker"), settings.ranker)
-    model, kb = read_model(weights), kb or open_kb(settings)
+    model, kb = model or read_model(weights), kb or open_kb(settings)
     if settings.kb is None:
         log.info(
-            "Using the starter KB of %s entities. It has countries, regions and cities, but few "
-            "people and organisations, so most of those will be NIL. For a full KB, run "
-            "`enlaza kb pull` or `enlaza kb build`, and pass the result as --kb.",
+            "Using the starter KB of %s well-known entities. For more, run `enlaza kb pull` or "
+            "`enlaza kb build`, and pass the result as --kb.",
             f"{kb.manifest.counts.entities:,}",
         )
     engines, recognizer = load_engines(settings), load_recognizer(settings)
@@ -92,7 +100,7 @@ def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeli
     classifier = load_classifier()
     models = [
         recognizer.info,
-        ModelInfo("linker", model.version, fingerprint([weights], *sorted(without))),
+        ModelInfo("linker", model.version, fingerprint(_linker_files(weights), *sorted(without))),
         names.info,
         ModelInfo(
             "clusterer", classifier.version, fingerprint([shipped("clusterer") / "weights.json"])
@@ -102,7 +110,7 @@ def load_pipeline(settings: Settings, kb: KnowledgeBase | None = None) -> Pipeli
     ]
     return Pipeline(
         recognizer,
-        Linker(kb, model, without, load_vectorizer(settings)),
+        Linker(kb, WellKnown(settings.cache), model, without, load_vectorizer(settings)),
         SentenceTranslator(engines, names) if engines else names,
         names,
         settings.nominals,

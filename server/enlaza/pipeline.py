@@ -23,7 +23,9 @@ from enlaza.inference.shipped import ModelInfo
 from enlaza.kb.index import KnowledgeBase
 from enlaza.link.linker import Linker
 from enlaza.link.nominals import link_nominals
-from enlaza.link.query import native_queries
+from enlaza.link.proposals import with_proposals
+from enlaza.link.story import queries_of
+from enlaza.link.types import settled_type
 from enlaza.recognize.mentions import find_mentions
 from enlaza.recognize.recognizer import Recognizer
 from enlaza.settings import NominalMethod
@@ -34,6 +36,7 @@ from enlaza.text.view import ViewedDocument
 from enlaza.timing import timed
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.path import Translation, translated_votes
+from enlaza.translate.second_look import second_look
 from enlaza.translate.translator import Translator
 from enlaza.translate.vote import vote
 from enlaza.websearch.linking import with_web_links
@@ -74,6 +77,8 @@ class Pipeline:
     def link(self, document: Document, options: LinkOptions) -> Steps[Document]:
         viewed = ViewedDocument(document, options.given or ())
         document = yield from self.find_mentions(viewed.document, viewed.given)
+        if options.given is None and "proposals" not in self.linker.without:
+            document = with_proposals(document, self.linker.profiles, self.linker.model.proposals)
         document = yield from self._link_with_search(document, options)
         if options.names_only and options.given is None:
             names = tuple(mention for mention in document.mentions if mention.kind is Kind.NAM)
@@ -93,7 +98,7 @@ class Pipeline:
         linker, text, lang = self.linker, document.text, document.lang
         chains = find_chains(document, "coreference" not in linker.without)
         yield
-        queries = native_queries(document, chains)
+        queries = queries_of(document, chains, linker.known)
         native = yield from timed(
             "link", linker.link(queries, terms(text, lang), lang, Route.NATIVE)
         )
@@ -103,9 +108,12 @@ class Pipeline:
         mentions = list(document.mentions)
         for number, chain in enumerate(chains):
             votes = native[number], translated.get(number)
+            if votes[1]:
+                votes = second_look(votes[0], votes[1], linker.model.second_look[lang])
             link, cast = vote(*votes), tuple(filter(None, votes))
+            type_ = settled_type(queries[number], link, linker.profiles)
             for at in chain.mentions:
-                mentions[at] = replace(mentions[at], type=chain.type, link=link, votes=cast)
+                mentions[at] = replace(mentions[at], type=type_, link=link, votes=cast)
         failures = sum(answer is None for answer in translated.values())
         return replace(document, mentions=tuple(mentions), untranslated=failures)
 

@@ -83,6 +83,16 @@ def linker(
 
 @app.command()
 @taking(settings=kb_options)
+def categorizer(out: Out, settings: Settings) -> None:
+    """Fit the model that guesses an entity's category, on the well-known entities in a KB."""
+    from enlaza.loading import open_kb
+    from enlaza.training.linker.categorizer import train_categorizer
+
+    train_categorizer(open_kb(settings), out)
+
+
+@app.command()
+@taking(settings=kb_options)
 def clusterer(recipe: Recipe, data: Data, out: Out, settings: Settings) -> None:
     """Fit the clusterer's pair classifier."""
     from enlaza.training.clusterer.train import train_clusterer

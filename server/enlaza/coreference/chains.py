@@ -12,6 +12,7 @@ from enlaza.coreference.addresses import Address, regions_of
 from enlaza.coreference.nationalities import with_country
 from enlaza.coreference.short_forms import short_forms
 from enlaza.document import Document, EntityType, Kind, Mention, voted_type
+from enlaza.languages import RULES
 from enlaza.names.abbreviations import state_abbreviated_as
 from enlaza.names.keys import name_words
 from enlaza.names.script import HAN, has_han
@@ -22,6 +23,13 @@ _DESCRIPTION = regex.compile(
     r"^(?:[^,(]* )?\p{Ll}{5,},? (?=\p{Lu}[\p{Latin}.&]+(?: \p{Lu}\S*)*$)"
     r"|(?<=\p{Lu}\p{L}+)(?:, \p{Ll}.*| \(\p{Lu}{2,}$)"
 )
+_UNLIKELY_NAME = 0.1
+_GENDERS = {
+    title: number
+    for rules in RULES.values()
+    for number, titles in enumerate(rules.names.titles_by_gender, 1)
+    for title in titles
+}
 _BRACKET = regex.compile(r" ?[(（]")
 
 
@@ -53,7 +61,8 @@ def find_chains(document: Document, shortened: bool = True) -> list[Chain]:
         for at, m in enumerate(mentions)
         if shortened and (name := with_country(document, m))
     }
-    groups = _equal_names(mentions, {**addresses, **full})
+    genders = {at: g for at, m in enumerate(mentions) if (g := _gender(document.text, m))}
+    groups = _equal_names(mentions, {**genders, **addresses, **full})
     types = {key: _type_of(mentions, group) for key, group in groups.items()}
     long_names = _long_names(mentions, groups, types) if shortened else {}
     glosses = _glosses(document, groups) if shortened else {}
@@ -93,7 +102,8 @@ def _equal_names(
 ) -> dict[str, list[int]]:
     """The mentions of each name, in order. A name with two stated senses is two names:
 
-    "Portland, Maine" and "Portland, Oregon", or "Gobierno francés" and "Gobierno ruso".
+    "Portland, Maine" and "Portland, Oregon", "Gobierno francés" and "Gobierno ruso", or "Mr. Lee"
+    and "Mrs. Lee".
     """
     groups: defaultdict[str, list[int]] = defaultdict(list)
     senses: defaultdict[str, dict[Hashable, str]] = defaultdict(dict)
@@ -111,7 +121,17 @@ def _equal_names(
 def _name_in(mention: Mention) -> str:
     """A state's full name, or the name in a given phrase such as "US automaker GM"."""
     state = mention.type is not EntityType.PER and state_abbreviated_as(mention.text)
-    return state or _DESCRIPTION.sub("", mention.text)
+    is_a_phrase = mention.reading and mention.reading.probability < _UNLIKELY_NAME
+    return state or (_DESCRIPTION.sub("", mention.text) if is_a_phrase else mention.text)
+
+
+def _gender(text: str, mention: Mention) -> int | None:
+    """Which of the groups of titles stands before a person's name, or opens it."""
+    if mention.type is not EntityType.PER:
+        return None
+    before = name_words(text[max(mention.start - 10, 0) : mention.start])[-1:]
+    words = (*before, *name_words(mention.text)[:1])
+    return next((_GENDERS[word] for word in words if word in _GENDERS), None)
 
 
 def _glosses(document: Document, groups: Mapping[str, list[int]]) -> dict[str, str]:

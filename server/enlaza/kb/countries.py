@@ -6,53 +6,31 @@ from functools import cache
 import regex
 from babel import Locale
 
+from enlaza.document import Language
 from enlaza.languages import RULES
 from enlaza.names.keys import name_key, name_words
+from enlaza.names.nationalities import adjectives
 from enlaza.names.script import has_han
 
 _NOT_COUNTRIES = ("EU", "EZ", "QO", "UN", "XA", "XB", "ZZ")
 _USUAL_NAMES = {
-    "AE": "UAE|Emirati|EAU|阿联酋",
-    "AF": "Afghan",
-    "AR": "Argentine",
-    "BE": "Belgian",
+    "AE": "UAE|EAU|阿联酋",
     "CD": "DRC|DR Congo|Democratic Republic of the Congo|República Democrática del Congo",
-    "CH": "Swiss",
     "CI": "Ivory Coast|Costa de Marfil",
     "CN": "PRC|Mainland China|中国大陆|中华人民共和国",
-    "CY": "Cypriot",
-    "CZ": "Czech",
-    "DK": "Danish",
-    "ES": "Spanish",
-    "FI": "Finnish",
-    "FR": "French",
-    "GB": "UK|Britain|Great Britain|British|England|Scotland|Scottish|Wales|Welsh|Northern Ireland"
+    "GB": "UK|Britain|Great Britain|England|Scotland|Wales|Northern Ireland"
     "|Gran Bretaña|Inglaterra|Escocia|Gales|英格兰|苏格兰",
-    "GR": "Greek",
-    "IE": "Irish",
-    "IS": "Icelandic",
     "KP": "DPRK|北韩",
     "KR": "Republic of Korea|南韩",
-    "KZ": "Kazakh",
-    "LB": "Lebanese",
-    "MM": "Myanmar|Burma|Burmese|Birmania",
+    "MM": "Myanmar|Burma|Birmania",
     "MO": "Macau",
-    "NL": "Holland|The Netherlands|Dutch|Holanda",
-    "NO": "Norwegian",
-    "PE": "Peruvian",
-    "PH": "Filipino",
-    "PL": "Polish",
+    "NL": "Holland|The Netherlands|Holanda",
     "PS": "Palestine|Palestina|巴勒斯坦",
-    "PT": "Portuguese",
-    "SA": "Saudi|Arabia Saudita|沙特",
-    "SE": "Swedish",
-    "SK": "Slovak",
-    "TH": "Thai",
+    "SA": "Arabia Saudita|沙特",
     "TR": "Turkey",
-    "US": "USA|U.S.|American|EE. UU.|EUA|Estados Unidos de América",
+    "US": "USA|U.S.|EE. UU.|EUA|Estados Unidos de América",
 }
-"""Those that neither CLDR nor ISO lists, and English adjectives that no ending makes."""
-_ENDINGS = ("n", "an", "ian", "ese", "ish", "i")
+"""Those that neither CLDR nor ISO lists."""
 _CAPITALISED = regex.compile(r"\p{Lu}[\p{L}.]+(?: (?:(?:and|of|del?|y) )?\p{Lu}[\p{L}.]+)*")
 _CONTINENT = regex.compile(r"(?:Latin|North|South|Central|Pan)[ -]American")
 _LONGEST_NAME = 4
@@ -65,7 +43,7 @@ def country_code(written: str) -> str | None:
 
 
 def countries_in(text: str) -> set[str]:
-    """The countries that a description names, also by an English adjective: "Swiss bank"."""
+    """The countries that a description names, also by an adjective: "Swiss bank"."""
     found: set[str] = set()
     for phrase in _CAPITALISED.findall(_CONTINENT.sub("", text)):
         found.update(_longest_names(name_words(phrase)))
@@ -79,7 +57,7 @@ def _longest_names(words: list[str]) -> Iterator[str]:
     while words:
         for length in range(_LONGEST_NAME, 0, -1):
             key = "".join(words[:length])
-            if code := _by_name().get(key) or _by_adjective().get(key):
+            if code := _by_name().get(key):
                 yield code
                 break
         words = words[length:]
@@ -110,15 +88,7 @@ def _by_name() -> dict[str, str]:
     for locale in (Locale.parse(code) for rules in RULES.values() for code in rules.codes.cldr):
         names += [(name, code) for code, name in locale.territories.items() if code in _codes()]
     names += [(name, code) for code, usual in _USUAL_NAMES.items() for name in usual.split("|")]
+    names += [
+        ("".join(words), code) for lang in Language for words, code in adjectives(lang).items()
+    ]
     return {name_key(name): code for name, code in names if name}
-
-
-@cache
-def _by_adjective() -> dict[str, str]:
-    return {
-        stem + ending: code
-        for key, code in _by_name().items()
-        if len(key) > 3 and not has_han(key)
-        for stem in (key, key.rstrip("aeiouy"))
-        for ending in (*_ENDINGS, *[""] * key.endswith("y"))
-    }

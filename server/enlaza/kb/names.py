@@ -68,6 +68,8 @@ def index_entries(entity: Entity) -> tuple[list[tuple[str, str, Source]], set[st
             if has_han(name) or (lang == Language.EN and source is Source.LABEL):
                 forms += [(sound(key), how) for key, how in forms if how is not Source.ACRONYM]
         keys += [(key, lang, how) for key, how in forms]
+    # "Senate (Chile)" is found by the words of "Senate of Chile".
+    all_words.update(name_words(entity.titles.get(Language.EN, "")))
     keys += [(id_key(other), "", Source.REDIRECT) for other in entity.other_ids()]
     return keys, all_words
 

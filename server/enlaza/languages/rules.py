@@ -18,9 +18,14 @@ class NameRules:
     titles: Sequence[str] = ()
     """What stands before a person's name, and is never part of it."""
     ranks: Sequence[str] = ()
-    """What a KB may or may not have in a person's name."""
+    """What may be part of a person's name, or may not: "King", "Don"."""
     particles: Sequence[str] = ()
     """The words that stay in lower case inside a name."""
+    titles_by_gender: Sequence[Sequence[str]] = ()
+    divisions: Sequence[str] = ()
+    """Words for a country's first-level divisions, which writers use for one another."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """Words that have two spellings."""
     surnames: int = 1
     """How many a full name ends in. A person is called by the first of them."""
     generic_prefixes: Sequence[str] = ()
@@ -50,13 +55,12 @@ class Patterns:
 
 @dataclass(frozen=True, slots=True)
 class Nationalities:
-    """How to read an adjective of nationality that follows a body's name."""
-
-    full_name: str
-    """A template with the fields `body` and `country`."""
-    endings: Sequence[str]
-    irregular_stems: Mapping[str, str]
-    """By country code, the stems that are not the start of the country's name."""
+    adjectives: str
+    """Entries such as `KR=South_Korean,Korean`, with white space between them."""
+    endings: Sequence[str] = ("",)
+    """What inflection may add to an adjective, or put in place of a final o."""
+    full_name: str | None = None
+    """Where the adjective follows a body's name, a template with `body` and `country`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +87,8 @@ class Rules:
     pointer_nouns: Sequence[str] = ()
     """Nouns that do little but refer back to a name, such as "company"."""
     nationalities: Nationalities | None = None
+    sports: Mapping[str, str] = field(default_factory=dict)
+    """The English for the words that tell one of a country's teams from the others."""
     latin_is_english: bool = False
     """Whether a name in Latin script needs no translation."""
     stanza_has_one_place_type: bool = False

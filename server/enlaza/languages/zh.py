@@ -21,6 +21,17 @@ RULES = Rules(
     ),
     patterns=Patterns(joint="的", definite="[该該这這此本].?", indefinite="一.", copula="是"),
     pointer_nouns="公司 企业 集团 组织 银行 国 国家 市 城市".split(),
+    sports={
+        "足球": "football soccer",
+        "篮球": "basketball",
+        "排球": "volleyball",
+        "手球": "handball",
+        "棒球": "baseball",
+        "板球": "cricket",
+        "冰球": "ice hockey",
+        "橄榄": "rugby",
+        "女子": "women",
+    },
     latin_is_english=True,
     # A character says about as much as three or four letters.
     window=800,

@@ -3,14 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from enlaza.document import Language, Link, Route, ScoredCandidate, Vote
-from enlaza.inference.numeric import Array
+from enlaza.document import Language, Route, Vote
 from enlaza.kb.index import KnowledgeBase
-from enlaza.link.features.definitions import FEATURE_NAMES
-from enlaza.link.features.featurizer import FeatureRows, Featurizer
+from enlaza.link.background.well_known import WellKnown
+from enlaza.link.features.featurizer import Featurizer
 from enlaza.link.features.vectors import Vectorizer
 from enlaza.link.model import LinkerModel
-from enlaza.link.nil import NIL_FEATURE_NAMES, NilClassifier, top_candidates
+from enlaza.link.nil import decide
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Query
 from enlaza.link.ranking.ranker import ranked
@@ -27,17 +26,22 @@ class Linker:
     def __init__(
         self,
         kb: KnowledgeBase,
+        known: WellKnown,
         model: LinkerModel,
         without: Collection[str] = (),
         vectorizer: Vectorizer | None = None,
     ) -> None:
-        self.kb, self.model = kb, model
+        self.kb, self.known, self.model = kb, known, model
         self.without = frozenset({*without, *model.without})
-        self.profiles = Profiles(kb)
+        self.profiles = Profiles(kb, known)
         self.featurizer = Featurizer(self.profiles, self.without, vectorizer)
 
     def with_kb(self, kb: KnowledgeBase) -> "Linker":
-        return Linker(kb, self.model, self.without, self.featurizer.vectorizer)
+        return Linker(kb, self.known, self.model, self.without, self.featurizer.vectorizer)
+
+    def with_model(self, model: LinkerModel, without: Collection[str] = ()) -> "Linker":
+        without = {*self.without, *without}
+        return Linker(self.kb, self.known, model, without, self.featurizer.vectorizer)
 
     def link(
         self, queries: Sequence[Query], terms: Terms, lang: Language, path: Route
@@ -81,29 +85,3 @@ class Linker:
                     link=replace(link, confidence=round(link.confidence - doubt, 4)),
                     normalized_confidence=answers[at].normalized_confidence - doubt,
                 )
-
-
-def decide(nil: NilClassifier, path: Route, featurized: FeatureRows, scores: Array) -> Vote:
-    """Let the NIL classifier reorder the ranker's top three, and judge the best."""
-    name = featurized.query.names[0].text
-    if not featurized.candidates:
-        return Vote(path, name)
-    top, rows = top_candidates(featurized.features, scores)
-    confidences = nil.logistic.probabilities(rows, NIL_FEATURE_NAMES).round(4).tolist()
-    judged = sorted(zip(confidences, top, strict=True), key=lambda pair: -pair[0])
-    candidates = tuple(
-        ScoredCandidate(
-            entity.id,
-            entity.label,
-            confidence,
-            dict(zip(FEATURE_NAMES, featurized.features[at].round(4).tolist(), strict=True)),
-        )
-        for confidence, at in judged
-        for entity in [featurized.candidates[at].profile.entity]
-    )
-    confidence, best = judged[0][0], featurized.candidates[judged[0][1]]
-    if not nil.accepts(candidates):
-        return Vote(path, name, candidates=candidates)
-    entity = best.profile.entity
-    link = Link(entity.id, entity.label, entity.address, confidence, path, entity.attributes)
-    return Vote(path, best.name.text, link, confidence - nil.mean_confidence, candidates)

@@ -6,6 +6,7 @@ import msgspec
 
 from enlaza.document import Language, Route
 from enlaza.errors import ModelError
+from enlaza.inference.numeric import Logistic
 from enlaza.link.features.definitions import FEATURE_NAMES
 from enlaza.link.nil import NilClassifier
 from enlaza.link.nominals import NominalClassifier
@@ -14,6 +15,8 @@ from enlaza.link.ranking.trees import Trees
 from enlaza.settings import NominalMethod, RankerName
 
 FORMAT = 1
+
+Classifiers = dict[Language, dict[Route, NilClassifier]]
 
 
 class _Header(msgspec.Struct, frozen=True):
@@ -26,10 +29,13 @@ class LinkerModel(_Header, frozen=True):
     fitted_on: list[str]
     without: list[str]
     """What was switched off while it was fitted, and so stays off."""
-    nil: dict[Language, dict[Route, NilClassifier]]
+    nil: Classifiers
+    second_look: Classifiers
+    """For a name that both paths have answered, each path's classifier that reads the other."""
     fallback_below: float
     """The native confidence under which the `fallback` mode asks for a translation."""
     nominals: dict[NominalMethod, NominalClassifier]
+    proposals: Logistic
     ranker: Trees | Network
 
 
@@ -38,7 +44,7 @@ def model_file(folder: Path, ranker: RankerName) -> Path:
 
 
 def read_model(path: Path) -> LinkerModel:
-    again = f"make it with `enlaza train linker GOLD... --ranker {path.stem} --out {path.parent}`"
+    again = f"refit it with `enlaza train linker GOLD... --ranker {path.stem} --out {path.parent}`"
     try:
         content = path.read_bytes()
         if msgspec.json.decode(content, type=_Header) != _Header(FORMAT, FEATURE_NAMES):

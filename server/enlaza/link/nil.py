@@ -1,38 +1,99 @@
 """The probability that a top candidate is the referent (Monahan et al. 2011, section 4.3)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 import numpy as np
 
-from enlaza.document import ScoredCandidate
+from enlaza.document import EntityType, Link, Route, ScoredCandidate, Vote
 from enlaza.inference.numeric import Array, Logistic
+from enlaza.link.candidates.candidate import Candidate
 from enlaza.link.features.definitions import FEATURE_NAMES
+from enlaza.link.features.featurizer import FeatureRows
+from enlaza.names.similarity import Folded
 
 TOP = 3  # Their footnote 9.
-_KEPT = "listed dice person organization popularity type_agreement".split()
+_KEPT = "listed dice person organization type_agreement".split()
 _COLUMNS = [FEATURE_NAMES.index(name) for name in _KEPT]
-_CONTEXT = FEATURE_NAMES.index("context_size")
+_PLACES = {name: at for at, name in enumerate(FEATURE_NAMES)}
 NIL_FEATURE_NAMES = ["ranker_odds", "ranker_share", "log_context", *_KEPT]
 
 
 class NilClassifier(msgspec.Struct, frozen=True):
     logistic: Logistic
     threshold: float
+    """At least 0.5, so that no link is more likely wrong than right."""
     mean_confidence: float
     """Over the training mentions that it links."""
 
-    def accepts(self, top: Sequence[ScoredCandidate]) -> bool:
-        """Weigh the best candidate against NIL alone: a close second is no reason for NIL."""
-        nothing = max(1 - sum(candidate.confidence for candidate in top), 0)
-        return top[0].confidence >= self.threshold * (top[0].confidence + nothing)
+    def vote(self, path: Route, name: str, candidates: Sequence[ScoredCandidate]) -> Vote:
+        """The most confident candidate, or NIL."""
+        ordered = tuple(sorted(candidates, key=lambda one: -one.confidence))
+        if not ordered or (best := ordered[0]).confidence < self.threshold:
+            return Vote(path, name, candidates=ordered)
+        link = Link(best.kb_id, best.label, best.url, best.confidence, path, best.attributes)
+        return Vote(path, best.name, link, best.confidence - self.mean_confidence, ordered)
 
 
-def top_candidates(features: Array, scores: Array) -> tuple[list[int], Array]:
+class _Features(Mapping[str, float]):
+    """A row of features by name. Few requests ask for them, so no dictionary is made."""
+
+    def __init__(self, row: Array) -> None:
+        self._row = row
+
+    def __getitem__(self, name: str) -> float:
+        return round(float(self._row[_PLACES[name]]), 4)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(FEATURE_NAMES)
+
+    def __len__(self) -> int:
+        return len(FEATURE_NAMES)
+
+
+def decide(nil: NilClassifier, path: Route, featurized: FeatureRows, scores: Array) -> Vote:
+    """Let the NIL classifier judge the ranker's top three."""
+    name = featurized.query.names[0].text
+    if not featurized.candidates:
+        return Vote(path, name)
+    top, rows = top_candidates(featurized, scores)
+    confidences = nil.logistic.probabilities(rows, NIL_FEATURE_NAMES).round(4).tolist()
+    candidates = [
+        ScoredCandidate(
+            entity.id,
+            entity.label,
+            confidence,
+            _Features(featurized.features[at]),
+            entity.address,
+            entity.attributes,
+            featurized.candidates[at].name.text,
+        )
+        for confidence, at in zip(confidences, top, strict=True)
+        for entity in [featurized.candidates[at].profile.entity]
+    ]
+    return nil.vote(path, name, candidates)
+
+
+def top_candidates(featurized: FeatureRows, scores: Array) -> tuple[list[int], Array]:
     """The ranker's top three, and what the classifier reads of each."""
     top = np.argsort(-scores, kind="stable")[:TOP]
-    odds = np.exp(scores.clip(-30, 30))
+    odds, features = np.exp(scores.clip(-30, 30)), featurized.features[top]
+    for at in top[1:]:  # Or two records of one entity would share its probability.
+        if _are_one(featurized.candidates[top[0]], featurized.candidates[at]):
+            odds[top[0]], odds[at] = odds[top[0]] + odds[at], odds[at] * 1e-3
     others = (odds.sum() - odds[top]).clip(0)
-    shares, context = odds[top] / odds.sum(), np.log1p(features[top, _CONTEXT])
-    columns = np.log(odds[top] / (1 + others)), shares, context, features[top][:, _COLUMNS]
+    shares, context = odds[top] / odds.sum(), np.log1p(features[:, _PLACES["context_size"]])
+    columns = np.log(odds[top] / (1 + others)), shares, context, features[:, _COLUMNS]
     return top.tolist(), np.column_stack(columns)
+
+
+def _are_one(one: Candidate, other: Candidate) -> bool:
+    """Whether two records are those of one well-known entity, or of one organisation."""
+    if one.standing.row and other.standing.row:
+        return one.standing.row.id == other.standing.row.id
+    both = one.profile, other.profile
+    if any(p.entity.type != EntityType.ORG or p.qualifier.startswith(" (") for p in both):
+        return False
+    countries = [{*p.countries} for p in both if p.countries]
+    is_one_name = len({Folded.of(p.entity.label).bare_key for p in both}) == 1
+    return is_one_name and not (len(countries) == 2 and countries[0].isdisjoint(countries[1]))

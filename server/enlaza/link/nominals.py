@@ -16,8 +16,9 @@ import numpy as np
 import regex
 
 from enlaza.document import Document, EntityType, Kind, Link, Mention, Route, ScoredCandidate, Vote
-from enlaza.inference.numeric import Logistic
+from enlaza.inference.numeric import Array, Logistic
 from enlaza.languages import any_pattern, in_any_language
+from enlaza.link.background.categorizer import word_cues
 from enlaza.link.nil import TOP
 from enlaza.link.profiles import Profiles
 from enlaza.names.similarity import Folded
@@ -36,6 +37,10 @@ _APPOSITION_GAP = regex.compile(
     f"(?:,|{any_pattern(lambda patterns: patterns.copula)}) ?"
     rf"(?:{any_pattern(lambda patterns: patterns.article)} )?(?:[\w'’-]+ ){{0,4}}"
 )
+_APPOSITIVE = regex.compile(
+    rf", (?:{any_pattern(lambda patterns: patterns.article)} (?:[\w'’-]+ ){{0,4}}|(?:[\w'’-]+ )?)"
+)
+_APPOSITIVE_END = regex.compile(rf"{_COMPLEMENT.pattern}|(?: \p{{Ll}}+)?,|[.;]|$")
 _POINTERS = in_any_language(lambda rules: rules.pointer_nouns)
 
 
@@ -68,6 +73,13 @@ class Antecedents:
         split = bisect_left(names, nominal.start, key=lambda mention: mention.start)
         left = names[max(split - _NEARBY, 0) : split][::-1]
         own = self._own_features(nominal, noun)
+        for name in (*names[split : split + 1], *left[:1]):
+            if self._are_apposed(nominal, name) and not own["plural"]:
+                features = {
+                    "apposed": 1,
+                    "link_confidence": name.link.confidence if name.link else 0,
+                }
+                return [Antecedent(name.link, features)] if name.link else []
         nearby = [*left, *names[split : split + 1]] if self._method == "ranked" else left
         antecedents: dict[str, Antecedent] = {}
         for place, name in enumerate(nearby):
@@ -80,6 +92,15 @@ class Antecedents:
         for link in self._neighbours_named(noun):
             antecedents.setdefault(link.kb_id, Antecedent(link, own | {"neighbour": 1}))
         return [*antecedents.values()]
+
+    def _are_apposed(self, nominal: Mention, name: Mention) -> bool:
+        """As in "chancellor Ann Lee" and "Ann Lee, the chancellor,". It decides, even for NIL."""
+        if name.start > nominal.start:
+            return self._text[nominal.end : min(name.start, nominal.end + 2)] == " "
+        is_opened = name.end <= nominal.start and _APPOSITIVE.fullmatch(
+            self._text, name.end, nominal.start
+        )
+        return bool(is_opened and _APPOSITIVE_END.match(self._text, nominal.end))
 
     def _own_features(self, nominal: Mention, noun: Folded) -> dict[str, float]:
         definite = _DEFINITE.search(self._before(nominal))
@@ -110,6 +131,8 @@ class Antecedents:
             "names_between": 0 if follows else math.log1p(place),
             "distance": math.log1p(max(end - start, 0)) / 3,
             "salience": self._counts[link.kb_id] / self._main[0][1],
+            "category": float(self._categories(nominal) @ profile.categories) if profile else 0,
+            "same_sentence": "." not in gap,
             "described": bool(profile and truncated(noun.key) in profile.terms),
             "in_name": bool(
                 profile and any(noun.key in other.words for other in profile.names_like(noun))
@@ -127,6 +150,12 @@ class Antecedents:
                 e = profile.entity
                 yield Link(e.id, e.label, e.address, 1, attributes=e.attributes)
                 break
+
+    def _categories(self, nominal: Mention) -> Array:
+        """Those of the entities that descriptions call by this noun."""
+        assert self._profiles.known
+        cues = [f"type:{nominal.type}", *word_cues(nominal.text)]
+        return self._profiles.known.categorizer.probabilities(cues)
 
     def _before(self, nominal: Mention) -> str:
         return self._text[max(nominal.start - _REACH, 0) : nominal.start]

@@ -1,15 +1,21 @@
 """What the linker needs to know about an entity, worked out once and kept for a while."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+from itertools import islice
 
 import numpy as np
 
-from enlaza.document import Language
+from enlaza.document import EntityType, Language
+from enlaza.inference.numeric import Array
 from enlaza.kb.entity import Entity, without_qualifier
 from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.names import FORMAL, listed_names
 from enlaza.kb.tables import KEY, Rows, key_of
-from enlaza.names.keys import name_key
+from enlaza.link.background.categorizer import CLASSES, cues_of
+from enlaza.link.background.twins import twins_of
+from enlaza.link.background.well_known import WellKnown
+from enlaza.names.keys import name_key, name_words
 from enlaza.names.script import HAN_LANGUAGE, has_han
 from enlaza.names.similarity import Folded
 from enlaza.names.sounds import pinyin
@@ -18,13 +24,16 @@ from enlaza.text.terms import Terms, terms
 
 SAMPLED_NEIGHBOURS = 256
 _KEPT = 8_192
+_PER_KEY = 20
 _MOST_NAMES = 30
 _TEXT_CHARACTERS = 1_000
+_DEFINITION = 160
+_MOST_COUNTRIES = 3
 
 
 class Profile:
-    def __init__(self, kb: KnowledgeBase, ref: int, entity: Entity) -> None:
-        self._kb, self.ref, self.entity = kb, ref, entity
+    def __init__(self, owner: "Profiles", ref: int, entity: Entity) -> None:
+        self._owner, self._kb, self.ref, self.entity = owner, owner.kb, ref, entity
         self._names: dict[bool, list[Folded]] = {}
 
     def names(self, han: bool) -> list[Folded]:
@@ -97,6 +106,52 @@ class Profile:
         return self._kb.rank(self.entity.popularity) if self.entity.popularity else None
 
     @cached_property
+    def row(self) -> Entity | None:
+        """Its row in the list of well-known entities."""
+        known, title = self._owner.known, self.entity.titles.get(Language.EN)
+        if not known:
+            return None
+        if title and (row := known.by_title(title)):
+            return row
+        rows = (
+            row for row, fit in known.bearers(without_qualifier(self.entity.label)) if fit > 0.3
+        )
+        return next((row for row in islice(rows, 2) if self.ref in self._owner.twins(row)), None)
+
+    @cached_property
+    def countries(self) -> Sequence[str]:
+        """From the first of these that has any: its record, the list, its words and its links."""
+        known = self._owner.known
+        if self.entity.countries or not known:
+            return self.entity.countries
+        if self.row:
+            return self.row.countries
+        title = self.entity.titles.get(Language.EN) or self.entity.label
+        named = self.qualifier if self.entity.type == EntityType.PER else title
+        about = self.entity.descriptions.get(Language.EN) or self.texts.get(Language.EN, "")
+        found = known.countries.among(name_words(f"{named} | {about[:_DEFINITION]}"))
+        if (
+            not found
+            and self.qualifier.startswith(",")
+            and (code := known.country_of(self.qualifier))
+        ):
+            return [code]
+        linked = filter(None, map(self._owner.country_codes.get, self.entity.links))
+        return [*dict.fromkeys(found or linked)][:_MOST_COUNTRIES]
+
+    @cached_property
+    def categories(self) -> Array:
+        """Probabilities in the order of the categorizer's classes."""
+        given = self.entity.category or (self.row.category if self.row else None)
+        if given in CLASSES or not self._owner.known:
+            return np.array([name == given for name in CLASSES], np.float64)
+        return self._owner.known.categorizer.probabilities(cues_of(self.entity))
+
+    @cached_property
+    def category_certainty(self) -> float:
+        return float(self.categories.max())
+
+    @cached_property
     def outlinks(self) -> Rows:
         return np.fromiter(map(key_of, self.entity.links), KEY)
 
@@ -109,13 +164,38 @@ class Profile:
 
 
 class Profiles:
-    def __init__(self, kb: KnowledgeBase) -> None:
-        @lru_cache(_KEPT)
-        def of(ref: int) -> Profile | None:
-            entity = kb.entity(ref)
-            return Profile(kb, ref, entity) if entity else None
+    def __init__(self, kb: KnowledgeBase, known: WellKnown | None = None) -> None:
+        self.kb, self.known = kb, known
+        self.of = lru_cache(_KEPT)(self._read)
+        self.lookup = lru_cache(_KEPT)(partial(kb.lookup, limit=_PER_KEY))
+        self.search_words = lru_cache(_KEPT)(kb.search_words)
+        self._twins: dict[str, dict[int, float]] = {}
 
-        self.kb, self.of = kb, of
+    def forget_searches(self) -> None:
+        """For a KB that hides other entities from one document to the next, as training's does."""
+        self.lookup.cache_clear()
+        self.search_words.cache_clear()
+        self._twins.clear()
+
+    def twins(self, row: Entity) -> dict[int, float]:
+        """The refs of the KB's records of a well-known entity, each with how sure that is."""
+        if row.id not in self._twins:
+            self._twins[row.id] = twins_of(row, self.kb, self.known) if self.known else {}
+        return self._twins[row.id]
+
+    @cached_property
+    def country_codes(self) -> dict[str, str]:
+        """By the id that the KB has for each country."""
+        rows = self.known.country_rows if self.known else []
+        return {
+            e.id: row.countries[0]
+            for row in rows
+            if row.countries and (e := self.kb.resolve(row.id))
+        }
+
+    def _read(self, ref: int) -> Profile | None:
+        entity = self.kb.entity(ref)
+        return Profile(self, ref, entity) if entity else None
 
     def by_id(self, entity_id: str) -> Profile | None:
         return self.of(key_of(entity_id))

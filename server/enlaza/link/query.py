@@ -1,21 +1,25 @@
 """What the linker is asked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
 
+import numpy as np
 import regex
 
+from enlaza.categories import CATEGORIES, Category
 from enlaza.coreference.addresses import Address
 from enlaza.coreference.chains import Chain
 from enlaza.document import Document, EntityType, Kind, Language
+from enlaza.inference.numeric import Array
 from enlaza.languages import RULES, any_pattern
-from enlaza.link.occupations import stated_field
 from enlaza.names.script import has_han
 
 # What joins two names into one larger span: "Springfield, Illinois", 美国加州.
 _JOINT = regex.compile(r",? ?[(（]?|" + any_pattern(lambda patterns: patterns.joint))
+_MENTIONS_READ = 4
+_TYPE_COLUMNS = {type_: at for at, type_ in enumerate(EntityType)}
 
 
 class Origin(Enum):
@@ -41,7 +45,7 @@ class Name:
     """For a translation, about how likely it is to be right."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Query:
     """One entity to find."""
 
@@ -56,13 +60,29 @@ class Query:
     context: str = ""
     beside: tuple[int, ...] = ()
     """The document's queries that form a larger span with this one."""
-    field: str | None = None
-    """The line of work that the text gives this person, if any."""
     address: Address | None = None
     original: "Query | None" = None
     """What this is a translation of."""
     settled: str | None = None
     """The KB id of a query that is only there as context."""
+    types: Array | None = None
+    categories: Array | None = None
+    """The tagger's probabilities, in the order of `EntityType` and of `CATEGORIES`."""
+    countries: Mapping[str, float] = field(default_factory=dict)
+    """By code, how much the rest of the document is about a country, from 0 to 1."""
+    near_countries: Mapping[str, float] = field(default_factory=dict)
+    """By code, how near to the name a country is mentioned, from 0 to 1."""
+
+    def country_weight(self, code: str) -> float:
+        return (self.countries.get(code, 0) + self.near_countries.get(code, 0)) / 2
+
+    def type_probability(self, type_: EntityType) -> float:
+        return float(self.type is type_ if self.types is None else self.types[_TYPE_COLUMNS[type_]])
+
+    def category_probability(self, category: Category) -> float:
+        return (
+            0.0 if self.categories is None else float(self.categories[CATEGORIES.index(category)])
+        )
 
     def best_names(self) -> list[Name]:
         """The first of its names in each script: 吉瑪 and the "Zimmer" in brackets after it."""
@@ -86,6 +106,9 @@ def native_queries(document: Document, chains: Sequence[Chain]) -> list[Query]:
     for chain, others in zip(chains, beside, strict=True):
         head = document.mentions[chain.mentions[0]]
         context = document.text[max(head.start - reach, 0) : head.end + reach]
+        readings = [
+            r for at in chain.mentions[:_MENTIONS_READ] if (r := document.mentions[at].reading)
+        ]
         queries.append(
             Query(
                 tuple(map(Name, chain.names)),
@@ -95,8 +118,9 @@ def native_queries(document: Document, chains: Sequence[Chain]) -> list[Query]:
                 head.start,
                 context,
                 tuple(others),
-                stated_field(document.text, head.start) if chain.type is EntityType.PER else None,
                 chain.address,
+                types=np.mean([r.types for r in readings], axis=0) if readings else None,
+                categories=np.mean([r.categories for r in readings], axis=0) if readings else None,
             )
         )
     return queries

@@ -35,6 +35,10 @@ _GENERIC = re.compile(
     f"|(?: (?:and )?{_suffixes(Script.ALPHABET)})+$|(?<=..){_suffixes(Script.HAN)}$"
 )
 _COMMON_WORD = 4.0
+_SPELLINGS = {one: other for r in RULES.values() for one, other in r.names.spellings.items()}
+_OTHER_SPELLINGS = _SPELLINGS | {other: one for one, other in _SPELLINGS.items()}
+
+DIVISIONS = in_any_language(lambda rules: rules.names.divisions)
 
 
 def without_generic_words(words: list[str]) -> list[str]:
@@ -63,6 +67,14 @@ def without_titles(words: list[str], type_: EntityType | None) -> list[str]:
 
 def spelt_out(words: Iterable[str]) -> str:
     return "".join(_ABBREVIATIONS.get(word, word) for word in words)
+
+
+def usual_spelling(word: str) -> str:
+    return _SPELLINGS.get(word, word)
+
+
+def other_spelling(word: str) -> str:
+    return _OTHER_SPELLINGS.get(word, word)
 
 
 def variant_keys(words: list[str], type_: EntityType | None) -> Iterator[str]:

@@ -10,7 +10,7 @@ from enlaza.languages import RULES
 from enlaza.link.linker import Linker
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin, Query
-from enlaza.names.keys import name_key
+from enlaza.names.keys import name_key, name_words
 from enlaza.steps import Steps, chunks
 from enlaza.text.terms import Terms, terms
 from enlaza.translate.translator import English, Translator
@@ -52,7 +52,7 @@ def translated_votes(
     english, its_terms = yield from in_english(translator, linker.profiles, document, queries, sure)
     asked = []
     for at, (query, link) in enumerate(zip(queries, (v.link for v in native), strict=True)):
-        if mode is Translation.FALLBACK and _is_unchanged(query, english[at]):
+        if mode is Translation.FALLBACK and _is_unchanged(query, english[at], linker):
             english[at] = replace(english[at], names=_NO_NAME, settled=link.kb_id if link else None)
         elif at not in sure:
             asked.append(at)
@@ -62,11 +62,13 @@ def translated_votes(
     return {at: None if english[at].names == _NO_NAME else votes[at] for at in asked}
 
 
-def _is_unchanged(query: Query, english: Query) -> bool:
+def _is_unchanged(query: Query, english: Query, linker: Linker) -> bool:
     """Whether the translated path would only repeat the native one's search."""
     same_name = name_key(english.names[0].text) == name_key(query.names[0].text)
     same_script = RULES[query.lang].script is RULES[english.lang].script
-    return same_script and same_name and english.context == query.context and not english.settled
+    if not (same_script and same_name) or linker.known.bearers(query.names[0].text):
+        return False
+    return english.context == query.context and not english.settled
 
 
 def in_english(
@@ -102,6 +104,8 @@ def in_english(
         e.sentence or q.names[0].text
         for q, (_, e) in zip(translated, sorted(english.items()), strict=True)
     ]
+    folded = " ".join(name_words(document.text))
+    parts += [sport for word, sport in RULES[document.lang].sports.items() if word in folded]
     return translated, terms("\n".join(dict.fromkeys(parts)), Language.EN)
 
 

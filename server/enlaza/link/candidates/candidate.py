@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from enlaza.document import PLACES, EntityType
+from enlaza.kb.entity import Entity
 from enlaza.kb.index import Match
 from enlaza.kb.names import Source
 from enlaza.link.profiles import Profile
@@ -18,10 +20,12 @@ class Fuzziness(IntEnum):
     ALL_WORDS = 3
     MISSPELT = 4
     MOST_WORDS = 5
+    WELL_KNOWN = 6
+    """Only the list of well-known entities has the name."""
 
 
 # The first pass, which only shortlists and supplies context. Its costs are in nats.
-_FUZZINESS_COSTS = (0, 1, 1.2, 3.5, 3, 6)
+_FUZZINESS_COSTS = (0, 1, 1.2, 3.5, 3, 6, 0.5)
 _SOURCE_COSTS: dict[int, float] = {
     Source.LABEL: 0,
     Source.ALIAS: 0.3,
@@ -34,7 +38,18 @@ _SOURCE_COSTS: dict[int, float] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+class Standing(NamedTuple):
+    """A candidate's place among the well-known entities that bear the name."""
+
+    row: Entity | None = None
+    share: float = 0
+    """Of the weight of all of them, by fame, country and category."""
+    fit: float = 0
+    sureness: float = 0
+    """That the candidate is the row's entity."""
+
+
+@dataclass(slots=True)
 class Candidate:
     """A candidate, and the best way in which it was found."""
 
@@ -48,6 +63,9 @@ class Candidate:
     ways: int = 1
     first_pass: float = 0
     """Its log-odds on the name, the type and the prior alone."""
+    standing: Standing = Standing()  # noqa: RUF009 (it is a tuple)
+    listed_claim: float = 0
+    """How strongly all well-known entities together claim the name, from 0 to 1."""
 
     @property
     def source(self) -> int:

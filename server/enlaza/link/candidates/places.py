@@ -7,8 +7,6 @@ from enlaza.kb.names import LISTED, Source
 from enlaza.link.profiles import Profiles
 from enlaza.names.keys import name_key
 
-_PER_KEY = 20
-
 
 def places_at(profiles: Profiles, address: Address) -> list[Match]:
     """What the KB has under the whole address, or else the two places that a link joins."""
@@ -16,7 +14,7 @@ def places_at(profiles: Profiles, address: Address) -> list[Match]:
     def named(name: str, sources: int) -> dict[Match, set[int]]:
         return {
             match: {*profile.outlinks.tolist()}
-            for match in profiles.kb.lookup(name_key(name), _PER_KEY)
+            for match in profiles.lookup(name_key(name))
             if match.sources & sources and (profile := profiles.of(match.ref))
             if profile.entity.type in PLACES
         }

@@ -3,14 +3,21 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
+import regex
+
+from enlaza.document import EntityType
+from enlaza.link.background.countries import Countries
 from enlaza.link.candidates.candidate import Candidate
 from enlaza.link.features.graph import GraphFeatures
+from enlaza.link.features.overlap import Overlap, overlap
 from enlaza.link.profiles import Profile
 from enlaza.link.query import Origin, Query
 from enlaza.names.frequency import zipf_frequency
 from enlaza.names.similarity import Folded, bigrams, dice
 from enlaza.names.variants import spelt_out
 from enlaza.text.terms import Terms
+
+_ORDINARY_WORD = regex.compile(r"\b\p{Ll}{2,}|\p{Han}{1,2}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +31,7 @@ class Passage:
     """The names that form a larger span with the query's, and their likely English labels."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Evidence:
     query: Query
     passage: Passage
@@ -40,13 +47,26 @@ class Evidence:
     dice: float
     zipf: Sequence[float]
     """How common each of the name's words is."""
+    overlap: Overlap
+    name_countries: Set[str]
+    """The countries that the name as it is written has in it."""
+    category_certainty: float
+    words_around: int
 
 
 def gather(
-    query: Query, passage: Passage, candidates: Sequence[Candidate], graph: Sequence[GraphFeatures]
+    query: Query,
+    passage: Passage,
+    candidates: Sequence[Candidate],
+    graph: Sequence[GraphFeatures],
+    countries: Countries,
 ) -> list[Evidence]:
     folded: dict[str, tuple[Folded, set[str], list[float]]] = {}
-    evidence, best = [], query.best_names()
+    evidence, best, written = [], query.best_names(), query.original or query
+    is_person, words = query.type is EntityType.PER, Folded.of(written.names[0].text).words
+    name_countries = set() if is_person else {*countries.among(words)}
+    certainty = 0 if query.categories is None else float(query.categories.max())
+    words_around = max(len(_ORDINARY_WORD.findall(written.context)) - len(words), 0)
     for candidate, its_graph in zip(candidates, graph, strict=True):
         is_own = candidate.name.origin is not Origin.TEXT or candidate.name in best
         text = (candidate.name if is_own else best[0]).text
@@ -71,6 +91,12 @@ def gather(
                 closest,
                 similarity,
                 zipf,
+                Overlap()
+                if similarity == 1
+                else overlap(name, query, candidate.profile, countries),
+                name_countries,
+                certainty,
+                words_around,
             )
         )
     return evidence

@@ -1,6 +1,6 @@
 """From a document's queries to their candidates and features, a passage at a time."""
 
-from collections import ChainMap, Counter
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -55,7 +55,8 @@ class Featurizer:
             # "Maine" does not mean the town before it.
             beside = () if query.address and query.address.means_region else query.beside[:2]
             hints = [queries[at].names[0].text for at in beside]
-            hints += usual if query.type is EntityType.ORG else []
+            # In English, the search adds the story's country itself.
+            hints += usual if query.type is EntityType.ORG and query.lang is not Language.EN else []
             distinct = Hints([*dict.fromkeys(hints)], text_terms)
             return find_candidates(self.profiles, query, self.without, distinct)
 
@@ -87,7 +88,9 @@ class Featurizer:
             [[place[b] for b in queries[at].beside if b in place] for at in seen],
         )
         labels = {at: _likely_label(shortlists[at]) for at in seen}
-        known = ChainMap(terms(" ".join(labels.values()), Language.EN), text_terms)  # type: ignore[arg-type]
+        known = self.profiles.known
+        assert known
+        all_terms = {**text_terms, **terms(" ".join(labels.values()), Language.EN)}
         asked = [[] if queries[at].settled else shortlists[at] for at in own]
         vectors: Sequence[Vectors | None] = [None] * len(own)
         if self.vectorizer:
@@ -95,8 +98,10 @@ class Featurizer:
         for at, shortlist, its_graph, its_vectors in zip(own, asked, graph, vectors, strict=False):
             query = queries[at]
             names = [n for b in query.beside[:2] for n in (queries[b].names[0].text, labels[b])]
-            passage = Passage(known, keys, [*map(Folded.of, names)])
-            evidence = gather(query, passage, shortlist, its_graph[: len(shortlist)])
+            passage = Passage(all_terms, keys, [*map(Folded.of, names)])
+            evidence = gather(
+                query, passage, shortlist, its_graph[: len(shortlist)], known.countries
+            )
             yield FeatureRows(query, shortlist, describe(evidence, self.without), its_vectors)
 
 

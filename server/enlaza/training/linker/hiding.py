@@ -8,8 +8,8 @@ from msgspec import structs
 from enlaza.document import Language
 from enlaza.kb.entity import Entity
 from enlaza.kb.index import KnowledgeBase, Match
-from enlaza.kb.names import LANGUAGE_BITS, Source
-from enlaza.kb.tables import Rows
+from enlaza.kb.names import LANGUAGE_BITS, Source, id_key
+from enlaza.kb.tables import Rows, key_of
 
 _BY_LANGUAGE = "labels titles aliases redirects anchors disambiguations descriptions text".split()
 
@@ -22,6 +22,7 @@ def in_english_only(entity: Entity) -> Entity:
 
 @dataclass(frozen=True, slots=True)
 class View:
+    name: str
     fields: Collection[str] = ()
     """The fields of every record that are hidden."""
     share: float = 1
@@ -29,6 +30,8 @@ class View:
     gold_share: float = 1
     """The same, of those that the document is about: people choose a KB that fits their texts."""
     english_only: bool = False
+    weight: float = 1
+    """Of each example that is seen so."""
 
 
 class HiddenKb(KnowledgeBase):
@@ -41,6 +44,7 @@ class HiddenKb(KnowledgeBase):
             for field, source in (
                 ("aliases", Source.ALIAS),
                 ("redirects", Source.REDIRECT),
+                ("anchors", Source.ANCHOR),
                 ("type", Source.SURNAME),
             )
             if field in view.fields
@@ -60,12 +64,24 @@ class HiddenKb(KnowledgeBase):
         entity = structs.replace(entity, **self._blank)
         return entity if any(entity.names()) else None
 
+    def by_id(self, entity_id: str) -> Entity | None:
+        return super().by_id(entity_id) if self.is_found(key_of(entity_id)) else None
+
+    def resolve(self, entity_id: str) -> Entity | None:
+        """Its ids stand for its titles, and are hidden with them."""
+        if "titles" in self._blank:
+            return None
+        found = KnowledgeBase.lookup(self, id_key(entity_id), 1)
+        is_found = found and self.is_found(found[0].ref)
+        return self.by_id(entity_id) or (self.entity(found[0].ref) if is_found else None)
+
     def lookup(self, key: str, limit: int) -> list[Match]:
         languages = LANGUAGE_BITS[Language.EN] if self._view.english_only else -1
         return [
             match._replace(
                 sources=match.sources & self._sources,
                 languages=match.languages & languages,
+                anchors=0 if "anchors" in self._blank else match.anchors,
                 popularity=self._blank.get("popularity", match.popularity),
             )
             for match in super().lookup(key, limit)

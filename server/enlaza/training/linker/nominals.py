@@ -14,7 +14,9 @@ from enlaza.training.gold import head_of
 from enlaza.training.logistic import fit_logistic
 from enlaza_client.labels import Labelled
 
-_THRESHOLDS = [step / 20 for step in range(4, 13)]
+_THRESHOLDS = [step / 20 for step in range(10, 17)]
+_BETA = 0.5
+"""Of the F-measure that chooses the threshold: a wrong link costs more than a missing one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +85,8 @@ def fit_nominals(
     ]
     wanted = sum(example.kb_id is not None for example in examples)
 
-    def f1(threshold: float) -> float:
+    def f_measure(threshold: float) -> float:
         linked = [right for probability, right in best if probability >= threshold]
-        return 2 * sum(linked) / (len(linked) + wanted or 1)
+        return (1 + _BETA**2) * sum(linked) / (len(linked) + _BETA**2 * wanted or 1)
 
-    return NominalClassifier(logistic, max(_THRESHOLDS, key=f1))
+    return NominalClassifier(logistic, max(_THRESHOLDS, key=f_measure))

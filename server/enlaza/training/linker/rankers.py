@@ -15,7 +15,7 @@ from enlaza.link.ranking.trees import DEPTH, Trees
 from enlaza.steps import chunks
 from enlaza.training.linker.examples import Example
 
-_TREES, _FURTHER_TREES = 250, 60
+_TREES, _FURTHER_TREES = 320, 60
 _NEVER = 1e30
 _EPOCHS, _QUERIES_A_BATCH = 6, 128
 _SHAPES = {"vectors": 8, "features": 48, "hidden": 32}
@@ -57,7 +57,7 @@ def fit_trees(examples: Sequence[Example], start: Trees | None) -> Trees:
     first = [fitted.score(chunk) for chunk in chunks(lists.featurized, 1_000)] if start else None
     settings = {
         "objective": lambda scores, _: lists.slope(scores),
-        "learning_rate": 0.08,
+        "learning_rate": 0.1,
         "max_depth": DEPTH,
         "num_leaves": 2**DEPTH,
         "min_sum_hessian_in_leaf": 2,

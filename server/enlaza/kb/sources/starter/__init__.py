@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -40,10 +41,20 @@ def starter_kb(cache: Path) -> Path:
     return built_once(cache / f"starter-{name}", build)
 
 
+def well_known_kb(cache: Path) -> Path:
+    """The folder of a KB of the list alone, which the linker consults beside any other KB."""
+    from enlaza.kb.sources.starter.well_known import read_well_known
+
+    folder = shipped("well-known")
+    name = fingerprint([*compiler_files(), *sorted(folder.glob("*.csv"))])
+    return built_once(cache / f"well-known-{name}", partial(build_kb, read_well_known(folder), []))
+
+
 def starter_entities() -> Iterator[Entity]:
     from enlaza.kb.sources.starter.companies import add_companies
     from enlaza.kb.sources.starter.dictionary import add_dictionary
     from enlaza.kb.sources.starter.drafts import Drafts
+    from enlaza.kb.sources.starter.labels import complete_labels
     from enlaza.kb.sources.starter.places import add_places
     from enlaza.kb.sources.starter.well_known import add_well_known, read_well_known
 
@@ -52,4 +63,5 @@ def starter_entities() -> Iterator[Entity]:
     add_companies(drafts)
     add_dictionary(drafts)
     add_well_known(drafts, read_well_known(shipped("well-known")))
+    complete_labels(drafts)
     yield from drafts.entities()

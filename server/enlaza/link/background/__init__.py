@@ -1,0 +1,1 @@
+"""What the linker knows whichever KB is in use: the well known, countries and categories."""
