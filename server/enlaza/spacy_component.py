@@ -5,12 +5,12 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import filter_spans, minibatch
+from spacy.util import filter_spans
 
 import enlaza
 
@@ -41,7 +41,8 @@ class EnlazaComponent:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         from enlaza_client import Document, Options
 
-        for batch in minibatch(docs, batch_size):
+        rest = iter(docs)
+        while batch := [*islice(rest, batch_size)]:
             documents = [Document(str(at), doc.text, self._lang) for at, doc in enumerate(batch)]
             results = self._connected().link(documents, Options(**self._options))
             for doc, result in zip(batch, results, strict=True):
