@@ -55,4 +55,6 @@ def test_the_output_is_that_of_one_process_even_if_a_worker_is_killed(cluster, t
     rows = pyarrow.parquet.read_table(tmp_path / "out.parquet").to_pylist()
     for row, line in zip(rows, map(json.loads, alone.stdout.splitlines()), strict=True):
         assert (row["id"], row["error"]) == (line["id"], line.get("error"))
-        assert row["mentions"] == [{**m, "votes": []} for m in line.get("mentions", [])]
+        assert row["mentions"] == [
+            {**m, "votes": [], "attributes": []} for m in line.get("mentions", [])
+        ]
