@@ -11,7 +11,7 @@ def offline(tmp_path):
     return {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "no-hub")}
 
 
-def test_after_a_killed_setup_and_a_whole_one_no_network_is_needed(tmp_path):
+def test_a_killed_setup_and_a_damaged_cache_are_mended_and_then_no_network_is_needed(tmp_path):
     cache = tmp_path / "cache"
     with subprocess.Popen(command("setup", "--cache", cache)) as killed:
         while not any(cache.glob("tagger-*.partial/*")):
@@ -23,6 +23,8 @@ def test_after_a_killed_setup_and_a_whole_one_no_network_is_needed(tmp_path):
     assert "few people and organisations" in setup.stderr
     assert not any(cache.glob("*.partial"))
 
+    (names,) = cache.glob("dictionary-*/names.json")
+    names.write_bytes(names.read_bytes()[:1_000])
     with served("--cache", cache, env=offline(tmp_path)) as (_, address), Client(address) as client:
         (result,) = client.link([Document("d", "他住在中国。")])
     assert result.mentions[0].kb_id == "Q148"
@@ -36,8 +38,10 @@ def test_a_first_start_with_no_network_says_what_to_do(tmp_path, kb_folder):
 
 
 def test_the_demo_shows_three_languages_a_translation_and_a_nil_cluster():
-    shown = subprocess.check_output([sys.executable, ROOT / "examples/demo.py"], encoding="utf-8")
-    clusters = shown.partition("Cluster\n")[2].split("\n\n")
+    demo = [sys.executable, ROOT / "examples/demo.py"]
+    shown = subprocess.run(demo, capture_output=True, encoding="utf-8", check=True)
+    assert not re.search("Warning|Traceback", shown.stderr)
+    clusters = shown.stdout.partition("Cluster\n")[2].split("\n\n")
 
     def documents(cluster):
         return set(re.findall(r"^  (\S+)", cluster, re.MULTILINE))

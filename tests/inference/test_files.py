@@ -1,12 +1,16 @@
 import hashlib
+import re
+import tomllib
 
 import numpy as np
 import pytest
 
 from enlaza.errors import ModelError
+from enlaza.inference import int8, sentence_encoder
 from enlaza.inference.cache import built_once
 from enlaza.inference.hub import BaseModel, fetch
 from enlaza.inference.weights import load_weights, save_weights
+from enlaza.settings import Settings
 from support import ROOT
 
 
@@ -32,8 +36,53 @@ def test_a_failed_build_leaves_nothing_for_the_next(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         built_once(tmp_path / "model", fail)
     folder = built_once(tmp_path / "model", lambda out: (out / "whole").touch())
-    assert [path.name for path in folder.iterdir()] == ["whole"]
+    assert [path.name for path in folder.glob("[!.]*")] == ["whole"]
     assert built_once(tmp_path / "model", fail) == folder
+
+
+@pytest.mark.parametrize("name", ["inner/weights", ".checksums.json"])
+@pytest.mark.parametrize("content", [b"", b"\xff ruined"])
+def test_a_damaged_folder_is_built_again(tmp_path, name, content):
+    builds = []
+
+    def build(out):
+        builds.append(out)
+        (out / "inner").mkdir()
+        (out / "inner/weights").write_text("the right")
+
+    (built_once(tmp_path / "model", build) / name).write_bytes(content)
+    weights = built_once(tmp_path / "model", build) / "inner/weights"
+    assert (weights.read_text(), len(builds)) == ("the right", 2)
+    weights.unlink()
+    assert (built_once(tmp_path / "model", build) / "inner/weights").exists()
+
+
+def test_a_folder_that_its_user_filled_is_kept(tmp_path):
+    (tmp_path / "resources.json").touch()
+    assert built_once(tmp_path, pytest.fail) == tmp_path
+
+
+def test_a_base_model_comes_from_its_pinned_commit_and_again_if_damaged(tmp_path, monkeypatch):
+    def download(name, file, revision, force_download=False):
+        (tmp_path / file).write_text(revision if force_download else "damaged")
+        return tmp_path / file
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    sha256 = {"config.json": hashlib.sha256(b"0a1b").hexdigest()}
+    assert fetch(BaseModel("some/encoder", 4, sha256, "0a1b")) == tmp_path
+
+
+def test_the_shipped_base_models_are_pinned():
+    tagger = tomllib.loads((ROOT / "models/tagger/recipe.toml").read_text("utf-8"))["base"]
+    for revision in (tagger["revision"], sentence_encoder._BASE.revision):
+        assert re.fullmatch("[0-9a-f]{40}", revision)
+
+
+def test_a_gpu_without_cublas_names_the_package(monkeypatch):
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(int8, "_CUBLAS", "libabsent.so.12")
+    with pytest.raises(ModelError, match="pip install nvidia-cublas-cu12"):
+        int8.runtime_options(Settings(device="cuda"))
 
 
 def test_a_base_model_must_match_its_checksum(tmp_path):

@@ -13,6 +13,8 @@ class BaseModel(msgspec.Struct, frozen=True):
     layers: int
     """How many of its layers are used, from the bottom."""
     sha256: dict[str, str]
+    revision: str = "main"
+    """A commit of its repository, so that a later edit there breaks no install."""
 
 
 def fetch(base: BaseModel, folder: Path | None = None) -> Path:
@@ -38,8 +40,14 @@ def file_sha256(path: Path) -> str:
 def _download(base: BaseModel) -> Path:
     from huggingface_hub import hf_hub_download
 
+    def download(name: str, sha256: str) -> str:
+        path: str = hf_hub_download(base.name, name, revision=base.revision)
+        if file_sha256(Path(path)) != sha256:  # The hub's own cache may be damaged.
+            path = hf_hub_download(base.name, name, revision=base.revision, force_download=True)
+        return path
+
     try:
-        files = [hf_hub_download(base.name, name) for name in base.sha256]
+        files = [download(*file) for file in base.sha256.items()]
     except Exception as error:  # The hub client raises OS, HTTP and its own errors alike.
         raise ModelError(
             f"cannot download {base.name} from the Hugging Face hub ({error}); connect once, or "

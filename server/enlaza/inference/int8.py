@@ -1,6 +1,8 @@
 """Converting transformers models to CTranslate2's int8, the only step that needs torch."""
 
+import ctypes
 import shutil
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,14 +13,30 @@ from numpy.typing import NDArray
 from enlaza.errors import ModelError
 from enlaza.settings import Settings
 
+_CUBLAS = "libcublas.so.12"
+
 
 def runtime_options(settings: Settings) -> dict[str, Any]:
     """How CTranslate2 is to run a model."""
     import ctranslate2
 
-    if settings.device == "cuda" and not ctranslate2.get_cuda_device_count():
-        raise ModelError("there is no CUDA device that CTranslate2 can use; leave out --device")
+    if settings.device == "cuda":
+        if not ctranslate2.get_cuda_device_count():
+            raise ModelError("there is no CUDA device that CTranslate2 can use; leave out --device")
+        _load_cublas()
     return {"device": settings.device, "compute_type": "int8", "intra_threads": settings.threads}
+
+
+def _load_cublas() -> None:
+    """CTranslate2 would look for it only at the first product, and not where pip puts it."""
+    installed = (Path(folder, "nvidia/cublas/lib", _CUBLAS) for folder in sys.path)
+    try:
+        ctypes.CDLL(str(next(filter(Path.is_file, installed), _CUBLAS)))
+    except OSError as error:
+        raise ModelError(
+            f"CTranslate2 needs {_CUBLAS}, of CUDA 12, whichever CUDA torch has; install it with "
+            "`pip install nvidia-cublas-cu12`"
+        ) from error
 
 
 def hidden_states(output: Any) -> NDArray[np.float32]:

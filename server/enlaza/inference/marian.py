@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+import os
 import shutil
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
@@ -74,6 +75,8 @@ def converted(name: str, cache: Path) -> tuple[Path, str]:
         from transformers import AutoConfig, MarianMTModel, MarianTokenizer
 
         silence_transformers()
+        # Given only .bin weights, transformers would have the hub convert them, and fetch both.
+        os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
         try:
             if (kind := AutoConfig.from_pretrained(name).model_type) != "marian":
                 raise ValueError(f"it is a {kind} model")

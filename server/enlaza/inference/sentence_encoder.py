@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 WIDTH = 384
 _BASE = BaseModel(
     name="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     layers=12,
     sha256={
         "config.json": "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
