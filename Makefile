@@ -1,4 +1,4 @@
-# Every target sets up .venv by itself. PYTHON must be 3.11 or later.
+# Every target sets up .venv by itself. PYTHON must be from 3.11 to 3.14.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -61,8 +61,9 @@ check-protos: $(VENV)/.installed-dev $(NODE)
 $(NODE): clients/typescript/package-lock.json
 	cd clients/typescript && npm ci
 
+# Debian 12's pip cannot install from PyTorch's index.
 $(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+	$(PYTHON) -m venv --upgrade-deps $(VENV)
 
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/pip install -c constraints.txt -e .
