@@ -1,8 +1,8 @@
 module enlaza/client
 
-go 1.19
+go 1.23
 
 require (
-	google.golang.org/grpc v1.33.2
-	google.golang.org/protobuf v1.28.1
+	google.golang.org/grpc v1.75.1
+	google.golang.org/protobuf v1.36.10
 )

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -38,8 +39,15 @@ def go(folder):
 
 
 @pytest.mark.parametrize("example", [python, typescript, go])
-def test_each_client_slices_its_own_strings_by_the_offsets(example, address, tmp_path):
-    output = subprocess.check_output([*example(tmp_path), address, *TEXTS], encoding="utf-8")
+def test_each_client_skips_the_proxy_for_loopback_and_slices_its_own_strings(
+    example, address, tmp_path
+):
+    command = [*example(tmp_path), address.replace("127.0.0.1", "localhost"), *TEXTS]
+    with socket.socket() as proxy:
+        proxy.bind(("127.0.0.1", 0))  # It does not listen, so a client that uses it fails.
+        url = f"http://127.0.0.1:{proxy.getsockname()[1]}"
+        env = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+        output = subprocess.check_output(command, encoding="utf-8", env=env | {"https_proxy": url})
     rows = {tuple(line.split("\t")) for line in output.splitlines()}
     for id_, name, kb_id in FOUND:
         assert ("Recognize", id_, name, "ENTITY_TYPE_GPE") in rows

@@ -9,13 +9,11 @@ import (
 	"os"
 	"strconv"
 
+	enlaza "enlaza/client"
 	pb "enlaza/client/v1"
 
 	"google.golang.org/grpc"
 )
-
-// GetInfo states the largest reply.
-const maxReplyBytes = 128 << 20
 
 type stream[Request, Response any] interface {
 	Send(Request) error
@@ -53,8 +51,7 @@ func main() {
 	if len(os.Args) < 3 {
 		log.Fatal("usage: example HOST:PORT TEXT...")
 	}
-	limit := grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxReplyBytes))
-	connection, err := grpc.Dial(os.Args[1], grpc.WithInsecure(), limit)
+	connection, err := enlaza.Dial(os.Args[1], grpc.WithInsecure())
 	check(err)
 	defer connection.Close()
 	client, ctx := pb.NewEntityServiceClient(connection), context.Background()

@@ -13,11 +13,15 @@ import grpc
 from enlaza_client import wire
 from enlaza_client.v1.entity_service_pb2_grpc import EntityServiceStub
 
-_OPTIONS = [
-    ("grpc.max_receive_message_length", wire.MAX_RESPONSE_BYTES),
-    ("grpc.service_config", json.dumps({"loadBalancingConfig": [{"round_robin": {}}]})),
-]
-_LOOPBACK = re.compile(r"(?:ipv[46]:|dns:/*)?(?:(?:localhost|127(?:\.\d+){3}|\[::1\]):\d+,?)+")
+_SERVICE_CONFIG = {
+    "loadBalancingConfig": [{"round_robin": {}}],
+    # A replica that is stopping, or has no workers, gets no new calls.
+    "healthCheckConfig": {"serviceName": "enlaza.v1.EntityService"},
+}
+# A call to a server that has vanished would otherwise wait for ever.
+_PING_EVERY_MS = _PING_TIMEOUT_MS = 20_000
+_HOST = r"(?:localhost|127(?:\.\d+){3}|\[::1\])(?::\d+)?"
+_LOOPBACK = re.compile(rf"(?:ipv[46]:|dns:/*)?{_HOST}(?:,{_HOST})*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +42,18 @@ def connect(
         raise ValueError(
             f"the timeout is {timeout}, but must be some seconds, or None for no limit"
         )
-    if token and not tls and not _LOOPBACK.fullmatch(address):
+    is_loopback = bool(_LOOPBACK.fullmatch(address))
+    options = [
+        ("grpc.max_receive_message_length", wire.MAX_RESPONSE_BYTES),
+        ("grpc.service_config", json.dumps(_SERVICE_CONFIG)),
+        ("grpc.keepalive_time_ms", _PING_EVERY_MS),
+        ("grpc.keepalive_timeout_ms", _PING_TIMEOUT_MS),
+        ("grpc.http2.ping_timeout_ms", _PING_TIMEOUT_MS),
+        ("grpc.http2.max_pings_without_data", 0),
+        # gRPC would send even localhost through $https_proxy, and a token with it.
+        ("grpc.enable_http_proxy", int(not is_loopback)),
+    ]
+    if token and not tls and not is_loopback:
         raise ValueError(f"the token would travel to {address} unencrypted; use TLS")
     if tls:
         if bool(tls.key) != bool(tls.certificate):
@@ -46,9 +61,9 @@ def connect(
         files = (
             Path(file).read_bytes() if file else None for file in (tls.ca, tls.key, tls.certificate)
         )
-        channel = module.secure_channel(address, grpc.ssl_channel_credentials(*files), _OPTIONS)
+        channel = module.secure_channel(address, grpc.ssl_channel_credentials(*files), options)
     else:
-        channel = module.insecure_channel(address, _OPTIONS)
+        channel = module.insecure_channel(address, options)
     metadata = [("authorization", f"Bearer {token}")] if token else None
     rpcs = vars(EntityServiceStub(channel)).items()
     return channel, SimpleNamespace(

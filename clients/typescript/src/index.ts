@@ -8,6 +8,10 @@ export type { Client };
 
 /** The largest reply, as `GetInfo` states it. */
 const MAX_REPLY_BYTES = 128 * 2 ** 20;
+/** How often a silent server is pinged, and how long it has to answer. */
+const PING_MILLISECONDS = 20_000;
+const HOST = String.raw`(localhost|127(\.\d+){3}|\[::1\])(:\d+)?`;
+const LOOPBACK = new RegExp(`^(ipv[46]:|dns:/*)?${HOST}(,${HOST})*$`, "i");
 
 export function connect(
   address = "localhost:50051",
@@ -15,6 +19,10 @@ export function connect(
 ): Client {
   return new Client(address, security, {
     "grpc.max_receive_message_length": MAX_REPLY_BYTES,
+    "grpc.keepalive_time_ms": PING_MILLISECONDS,
+    "grpc.keepalive_timeout_ms": PING_MILLISECONDS,
+    // gRPC would send even localhost through $https_proxy, and a token with it.
+    "grpc.enable_http_proxy": LOOPBACK.test(address) ? 0 : 1,
   });
 }
 
