@@ -19,7 +19,8 @@ def load(kb: str | PathLike[str] | None = None, **settings: Any) -> Enlaza:
     """Load the models and a compiled KB, by default the starter KB, into this process.
 
     The settings are the pipeline options of `enlaza serve`, such as `ranker="neural"`,
-    `translator="opus-mt"` or `collections="my-folder"`.
+    `translator="opus-mt"` or `collections="my-folder"`. A large input is shared among at most
+    `workers` processes, by default one for each core.
     """
     # Imported here, so that `import enlaza` loads no other package.
     from enlaza.library import Enlaza

@@ -33,7 +33,16 @@ class UnfinishedError(EnlazaError):
 
 class WorkerLostError(EnlazaError):
     def __init__(self) -> None:
-        super().__init__("the workers that had it died, or none can start; see the server's log")
+        super().__init__("two workers in a row died or hung with it; see the server's log")
+
+
+class NoWorkerError(EnlazaError):
+    def __init__(self) -> None:
+        super().__init__("no worker can start; try another replica, and see this server's log")
+
+
+class OverloadedError(EnlazaError):
+    """A call fits the limits, but not beside the others that are open."""
 
 
 class NotFoundError(EnlazaError):

@@ -1,12 +1,13 @@
-"""Enlaza in the caller's own process."""
+"""Enlaza in the caller's own process, with worker processes for large inputs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Self
 
-from enlaza.loading import load_pipeline
+from enlaza.loading import LivePipeline
 from enlaza.pipeline import Pipeline
 from enlaza.service.rpc.local import ClosedStub, LocalStub
-from enlaza.settings import Settings
+from enlaza.settings import Settings, with_absolute_paths
 from enlaza_client.client import StubClient
 
 
@@ -16,14 +17,27 @@ class Enlaza(StubClient):
     Where a server would fail a whole call, this raises an `enlaza.errors.EnlazaError`.
     """
 
-    def __init__(self, pipeline: Pipeline, settings: Settings) -> None:
-        super().__init__(LocalStub(pipeline, settings))
+    def __init__(
+        self,
+        pipeline: Pipeline | LivePipeline,
+        settings: Settings,
+        is_input_ready: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """A plain `Pipeline` runs in this process alone, since a worker could not load it."""
+        if isinstance(pipeline, LivePipeline):
+            super().__init__(LocalStub(pipeline, settings, is_input_ready))
+        else:
+            alone = replace(settings, workers=1)
+            super().__init__(LocalStub(lambda: pipeline, alone, is_input_ready))
 
     @classmethod
-    def load(cls, settings: Settings) -> Self:
-        # One document runs at a time, so its matrix products get all the cores.
-        return cls(load_pipeline(replace(settings, threads=settings.workers)), settings)
+    def load(cls, settings: Settings, is_input_ready: Callable[[], bool] = lambda: True) -> Self:
+        """`is_input_ready` says whether the next document can be read without waiting."""
+        settings = with_absolute_paths(settings)  # Workers may start in another directory.
+        return cls(LivePipeline(settings), settings, is_input_ready)
 
     def close(self) -> None:
-        """Free the models and the KB."""
-        self._stub = ClosedStub()
+        """End the workers, and free the models and the KB."""
+        stub, self._stub = self._stub, ClosedStub()
+        if isinstance(stub, LocalStub):
+            stub.close()

@@ -1,7 +1,8 @@
 """All that an operator can choose, and the limits that callers can count on."""
 
+import math
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -15,8 +16,19 @@ NominalMethod = Literal["ranked", "nearest"]
 Device = Literal["cpu", "cuda"]
 
 
+_CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+
+
 def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """A container sees all its host's cores, so its quota counts too."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    try:
+        quota, period = map(int, _CPU_QUOTA.read_text().split())
+    except (OSError, ValueError):  # There is no such file, or the quota is "max".
+        return cores
+    return min(cores, math.ceil(quota / period))
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +43,8 @@ class Limits:
     """For each stream and worker."""
     backlog_bytes: int = 64 * 2**20
     """Of unanswered documents. Past this, new calls are refused."""
+    worker_timeout: float = 15
+    """Seconds without progress after which a worker is replaced."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +75,7 @@ class Settings:
     )
     """A folder, or as a string the URL of a PostgreSQL database, which may hold a password."""
     workers: int = field(default_factory=_usable_cores)
-    """How many processes a server runs the pipeline in."""
+    """How many processes the pipeline runs in. The library starts them as its input grows."""
     threads: int = 1
     """How many cores one window's matrix products use."""
     limits: Limits = Limits()
@@ -89,6 +103,12 @@ def settings_from(**options: Any) -> Settings:
     if values.get("wiki_url") and not values.get("web_search"):
         raise SettingError("--wiki-url only says where to search; add --web-search")
     return Settings(**values)
+
+
+def with_absolute_paths(settings: Settings) -> Settings:
+    values = {name: getattr(settings, name) for name in _FOLDERS}
+    paths: dict[str, Any] = {n: v.absolute() for n, v in values.items() if isinstance(v, Path)}
+    return replace(settings, **paths)
 
 
 def _checked(name: str, value: Any) -> Any:

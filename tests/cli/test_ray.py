@@ -2,12 +2,15 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import psutil
 import pyarrow.parquet
 import pytest
 from ray.cluster_utils import Cluster
 
+from enlaza.cli.distributed import on_this_node
+from enlaza.settings import Settings
 from support import command, enlaza, eventually
 
 TEXTS = ["Marta Quiroga flew to Lima.", "Marta Quiroga llegó a Pekín.", "他住在北京。"]
@@ -23,6 +26,12 @@ def cluster():
         nodes.add_node(**node)
         yield nodes
         nodes.shutdown()
+
+
+def test_a_node_that_lacks_the_drivers_cache_uses_its_own(tmp_path, monkeypatch):
+    monkeypatch.setenv("ENLAZA_CACHE", "/the/nodes/own")
+    assert on_this_node(Settings(cache=tmp_path)).cache == tmp_path
+    assert on_this_node(Settings(cache=tmp_path / "elsewhere")).cache == Path("/the/nodes/own")
 
 
 def actors():

@@ -1,96 +1,18 @@
-"""What a real server does under load, and when its callers or its workers fail."""
+"""What a real server does under load, and when its callers fail."""
 
 import itertools
-import json
-import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
+import time
 
 import grpc
 import httpx
-import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from prometheus_client.parser import text_string_to_metric_families
 
-from enlaza.kb.build import build_kb, change_kb
-from enlaza_client import Client, Document
+from enlaza_client import Document, channels
 from enlaza_client.v1 import entity_service_pb2 as pb
-from enlaza_client.v1.entity_service_pb2_grpc import EntityServiceStub
-from support import ENTITIES, entity, eventually, http_address, served
-
-SHORT = Document("short", "They flew to Lima.")
-SECRET = "Zebediah Confidential flew to Lima. "
-
-
-def request(repeats, id_=""):
-    return pb.LinkRequest(document=pb.Document(id=id_, text=SECRET * repeats, language_code="en"))
-
-
-@dataclass
-class Server:
-    process: object
-    address: str
-    log: object
-    kb: object
-    stub: object
-    client: Client
-    url: str
-
-    def metric(self, name, **labels):
-        url = re.search(r"http://\S+/metrics", self.log.read_text())[0]
-        families = text_string_to_metric_families(httpx.get(url, trust_env=False).text)
-        samples = [sample for family in families for sample in family.samples]
-        return sum(
-            s.value for s in samples if s.name == name and labels.items() <= s.labels.items()
-        )
-
-    def is_idle(self):
-        return not self.metric("enlaza_backlog_bytes") and not self.metric("enlaza_open_calls")
-
-    def workers(self):
-        return [
-            c
-            for c in psutil.Process(self.process.pid).children()
-            if "spawn_main" in str(c.cmdline())
-        ]
-
-
-@contextmanager
-def running(folder):
-    build_kb(ENTITIES, [], kb := folder / "kb")
-    settings = {"ENLAZA_METRICS_PORT": "0", "ENLAZA_LOG_FORMAT": "json", "ENLAZA_MAX_CALLS": "4"}
-    settings["ENLAZA_HTTP_PORT"] = "0"
-    with (
-        (log := folder / "log").open("w") as file,
-        served("--kb", kb, "--collections", folder / "kept", env=settings, stderr=file) as (
-            process,
-            address,
-        ),
-        grpc.insecure_channel(address) as channel,
-        Client(address) as client,
-    ):
-        stub = EntityServiceStub(channel)
-        yield Server(process, address, log, kb, stub, client, http_address(process))
-
-
-@pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("server")) as server:
-        yield server
-
-
-@pytest.fixture
-def server(shared_server):
-    eventually(shared_server.is_idle)
-    return shared_server
-
-
-def stuck(*requests):
-    """An upload that never ends."""
-    return itertools.chain(requests, iter(lambda: threading.Event().wait(60), False))
+from support import eventually
+from watched import SECRET, SHORT, failure_of, request, stuck, suspended
 
 
 def test_a_short_document_overtakes_a_long_one_on_one_worker(server):
@@ -112,7 +34,7 @@ def test_work_that_nobody_waits_for_stops(server, how):
     eventually(lambda: worker.cpu_percent(0.2) < 10, 15)
 
 
-def test_a_client_that_never_reads_stops_being_read(server):
+def test_a_client_that_never_reads_stops_being_read_and_its_leaving_is_no_fault(server):
     sent = itertools.count()
     document = pb.Document(text=" " * 50_000, language_code="en")
     spans = [pb.Span(end=500, kind=pb.MENTION_KIND_NOM)] * 100
@@ -129,17 +51,20 @@ def test_a_client_that_never_reads_stops_being_read(server):
     eventually(has_stalled)
     assert next(sent) < 2_000
     assert next(server.client.link([SHORT])).mentions
+    before = len(server.logged())
     call.cancel()
+    eventually(server.is_idle)
+    assert {line["level"] for line in server.logged()[before:]} == {"INFO"}
+    assert server.logged()[-1]["status"] == "CANCELLED"
 
 
 def test_overload_is_refused_while_health_still_answers(server):
-    calls = [server.stub.Link(stuck()) for _ in range(4)]
+    calls = [server.stub.Link(iter([request(3_000)] * 50)) for _ in range(4)]
     eventually(lambda: server.metric("enlaza_open_calls") == 4)
-    with pytest.raises(grpc.RpcError) as raised:
-        next(server.stub.Link(iter([request(1)])))
-    assert raised.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    refusal = failure_of(server.stub.Link(iter([request(1)])))
+    assert refusal.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
     assert httpx.post(f"{server.url}/v1/link", trust_env=False).status_code == 429
-    assert health(server.address) == health_pb2.HealthCheckResponse.SERVING
+    assert server.is_healthy()
     for call in calls:
         call.cancel()
 
@@ -153,100 +78,67 @@ def test_an_http_call_is_counted_once_and_stops_when_its_caller_leaves(server):
     assert server.metric("enlaza_calls_total", rpc="Recognize", status="CANCELLED") == before + 1
 
 
-def health(address):
-    with grpc.insecure_channel(address) as channel:
-        return health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest()).status
-
-
-def test_a_killed_worker_is_replaced_and_its_documents_are_answered(server):
-    call = server.stub.Link(iter([request(300, str(n)) for n in range(3)]))
-    eventually(lambda: server.metric("enlaza_backlog_bytes"))
-    server.workers()[0].kill()
-    assert [(r.document_id, len(r.annotation.mentions)) for r in call] == [
-        (str(n), 600) for n in range(3)
-    ]
-    assert server.metric("enlaza_worker_restarts_total") == 1
-
-
-def test_a_stream_sees_each_change_of_the_kb_and_names_its_version(server):
-    steps = [
-        lambda: change_kb(server.kb, [entity("new", "PER", 0, "Marta Quiroga")]),
-        lambda: change_kb(server.kb, removed=["new"]),
-        lambda: build_kb([*ENTITIES, entity("rebuilt", "PER", 0, "Marta Quiroga")], [], server.kb),
-    ]
-    answered, versions = threading.Semaphore(), []
-
-    def documents():
-        for step in steps:
-            answered.acquire()
-            versions.append(step().fingerprint)
-            yield Document("d", "Marta Quiroga spoke.")
-
-    seen = []
-    for result in server.client.link(documents()):
-        seen.append((result.mentions[0].kb_id, result.kb_fingerprint))
-        answered.release()
-    assert seen == list(zip(["new", None, "rebuilt"], versions, strict=True))
-
-
-def cluster_requests(collection, *ids):
-    yield pb.ClusterRequest(start={"collection": collection})
-    for id_ in ids:
-        yield pb.ClusterRequest(input=pb.ClusterInput(document=request(1, id_).document))
-
-
-def test_a_cancelled_call_stores_nothing(server):
-    call = server.stub.Cluster(stuck(*cluster_requests("cancelled", "a")))
-    assert not next(call).status.HasField("error")
-    call.cancel()
-    eventually(server.is_idle)
-    assert "cancelled" not in server.client.collections()
-
-
-def test_calls_that_add_to_one_collection_at_once_take_turns(server):
-    def add(number):
-        return server.client.cluster([Document(str(number), SECRET)], collection="shared")
-
-    with ThreadPoolExecutor(4) as pool:
-        ids = {frozenset(one.id for one in reply.clusters) for reply in pool.map(add, range(4))}
-    assert (len(ids), server.client.collections()["shared"]) == (1, 4)
-
-
 def test_the_log_is_json_and_neither_it_nor_an_error_holds_text(server):
     documents = [Document("a", SECRET, "xx"), Document("b", SECRET * 30_000), Document("c", SECRET)]
     errors = [result.error for result in server.client.link(documents)]
     with pytest.raises(grpc.RpcError) as raised:
         server.client.get_cluster("../etc", "x")
     assert raised.value.code() == grpc.StatusCode.INVALID_ARGUMENT
-    lines = [json.loads(line) for line in server.log.read_text().splitlines()]
+    lines = server.logged()
     assert {"rpc": "Link", "status": "OK", "level": "INFO"}.items() <= lines[-2].items()
     assert "Zebediah" not in f"{lines} {errors}"
     assert server.metric("enlaza_documents_total", outcome="TOO_LARGE") == 1
     assert server.metric("enlaza_stage_seconds_total", stage="recognize") > 0
 
 
-def test_kill_keeps_what_was_acknowledged_and_sigterm_finishes_what_was_accepted(tmp_path):
-    with running(tmp_path) as server:
-        kept = server.client.cluster([Document("kept", SECRET)], collection="news")
-        ids = [f"lost{n}" for n in range(400)]
-        call = server.stub.Cluster(
-            iter([*cluster_requests("news", *ids), pb.ClusterRequest(finish={})])
+def test_the_idlest_stream_gives_way_when_the_server_is_full(server):
+    calls = []
+    for number in range(1, 5):
+        calls.append(server.stub.Link(stuck()))
+        eventually(lambda number=number: server.metric("enlaza_open_calls") == number)
+    assert next(server.client.link([SHORT])).mentions
+    assert failure_of(calls[0]).code() == grpc.StatusCode.UNAVAILABLE
+    assert not any(call.done() for call in calls[1:])
+    for call in calls:
+        call.cancel()
+
+
+def test_many_connected_clients_take_no_calls_place(server):
+    watch = health_pb2_grpc.HealthStub(server.channel).Watch
+    watches = [watch(health_pb2.HealthCheckRequest()) for _ in range(40)]
+    assert all(next(one).status == health_pb2.HealthCheckResponse.SERVING for one in watches)
+    assert next(server.client.link([SHORT])).mentions
+    for one in watches:
+        one.cancel()
+
+
+def test_other_calls_mentions_are_overload(server):
+    def inputs(count):
+        linked = pb.Annotation(
+            language_code="en",
+            mentions=[pb.Mention(end=4, text="town", kind="MENTION_KIND_NOM")] * count,
         )
-        (worker,) = server.workers()
-        eventually(lambda: (tmp_path / "kept/news.sqlite-wal").exists() or call.done(), pause=0)
-        server.process.kill()
-        eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+        return pb.ClusterRequest(input={"document": {"text": "town"}, "linked": linked})
 
-    with running(tmp_path) as server:
-        assert server.client.collections() == {"news": 1}
-        assert {c.id for c in server.client.list_clusters("news")} == {c.id for c in kept.clusters}
+    holder = server.stub.Cluster(stuck(inputs(4_000)))
+    assert not next(holder).status.HasField("error")
+    refusal = failure_of(server.stub.Cluster(stuck(inputs(3_000))))
+    assert refusal.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert "other Cluster calls" in refusal.details()
+    holder.cancel()
 
-        call = server.stub.Link(stuck(request(1_500, "accepted")))
-        eventually(lambda: server.metric("enlaza_backlog_bytes"))
-        server.process.terminate()
-        eventually(lambda: health(server.address) == health_pb2.HealthCheckResponse.NOT_SERVING)
-        assert len(next(call).annotation.mentions) == 3_000
-        with pytest.raises(grpc.RpcError) as raised:
-            next(call)
-        assert raised.value.code() == grpc.StatusCode.UNAVAILABLE
-        assert server.process.wait(60) == 0
+
+def test_pings_are_allowed_and_show_a_server_that_has_vanished(server, monkeypatch):
+    monkeypatch.setattr(channels, "_PING_EVERY_MS", 100)
+    monkeypatch.setattr(channels, "_PING_TIMEOUT_MS", 3_000)
+    channel, stub = channels.connect(grpc, server.address, None, None, 60)
+
+    def after_many_pings():
+        time.sleep(2)
+        yield from stuck(request(1))
+
+    with channel:
+        call = stub.Link(after_many_pings())
+        assert next(call).annotation.mentions
+        with suspended(server.process):
+            assert failure_of(call).code() == grpc.StatusCode.UNAVAILABLE

@@ -6,6 +6,7 @@ import grpc
 import pytest
 from google.protobuf.descriptor_pool import DescriptorPool
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection_pb2
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
@@ -232,6 +233,16 @@ def test_info_describes_the_kb_the_models_and_the_limits(client, kb):
         "clusterer",
     ]
     assert info.limits.max_response_bytes == MAX_RESPONSE_BYTES
+
+
+def test_reflection_also_answers_as_v1(channel):
+    ask = channel.stream_stream(
+        "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
+        reflection_pb2.ServerReflectionRequest.SerializeToString,
+        reflection_pb2.ServerReflectionResponse.FromString,
+    )
+    (reply,) = ask(iter([reflection_pb2.ServerReflectionRequest(list_services="")]))
+    assert SERVICE in [service.name for service in reply.list_services_response.service]
 
 
 @pytest.mark.parametrize("service", ["", SERVICE])

@@ -419,7 +419,7 @@ const (
 	ErrorCode_ERROR_CODE_UNSUPPORTED_LANGUAGE ErrorCode = 3
 	// An earlier document of this `Cluster` call has the same id.
 	ErrorCode_ERROR_CODE_DUPLICATE_ID ErrorCode = 4
-	// The links were made with another KB.
+	// The links name no version of a KB.
 	ErrorCode_ERROR_CODE_KB_MISMATCH ErrorCode = 5
 	// A fault of the server, which it has logged.
 	ErrorCode_ERROR_CODE_INTERNAL ErrorCode = 6
@@ -937,7 +937,8 @@ type isClusterInput_Mentions interface {
 }
 
 type ClusterInput_Linked struct {
-	// What `Link` answered for this document, on a server with the same KB.
+	// What `Link` answered for this document. If it links to an entity that the KB lacks, its
+	// mentions are linked again.
 	Linked *Annotation `protobuf:"bytes,2,opt,name=linked,proto3,oneof"`
 }
 

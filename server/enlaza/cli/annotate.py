@@ -5,12 +5,13 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from enlaza.cli.options import connect, pipeline_options
+from enlaza.cli.options import Workers, connect, pipeline_options, with_a_pipeline, with_workers
 from enlaza.cli.reading import Inputs, reading_options
 from enlaza.progress import track
 from enlaza.settings import Settings
@@ -80,6 +81,7 @@ def annotate(
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Ray cluster. Takes --out.")
     ] = None,
+    workers: Workers = None,
 ) -> None:
     """Find, link and cluster the entities in some files. Exit with 1 if any document failed."""
     usual: Format = "table" if sys.stdout.isatty() else "jsonl"
@@ -117,6 +119,7 @@ def annotate(
     inputs = Inputs(files, reading, are_stored=bool(collection))
     storing = Storing(collection, keep_text, protect_other_sources=not replace)
     options = Options(translation, min_confidence, explain, names_only)
+    settings, local = with_workers(settings, workers), partial(with_a_pipeline, files=files)
 
     with ExitStack() as stack:
         target = stack.enter_context(replacing(out)) if out else sys.stdout.buffer
@@ -127,10 +130,12 @@ def annotate(
             mode, work = clustering if cluster else None, Path(f"{out}.work")
             results = annotate_on_ray(ray, inputs.sent(), options, mode, storing, settings, work)
         elif cluster:
-            client = stack.enter_context(connect(remote, settings))
+            client = stack.enter_context(connect(remote, settings, local))
             results = _clustered(client, inputs.sent(), options, storing, clustering)
         else:
-            results = stack.enter_context(connect(remote, settings)).link(inputs.sent(), options)
+            results = stack.enter_context(connect(remote, settings, local)).link(
+                inputs.sent(), options
+            )
             # On a terminal the results are their own sign of progress.
             results = results if sys.stdout.isatty() else track(results, "Linking", "documents")
         write_results(inputs.paired(results), format_, target)

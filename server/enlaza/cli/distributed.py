@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -22,7 +23,7 @@ from enlaza.library import Enlaza
 from enlaza.loading import load_pipeline
 from enlaza.pipeline import Pipeline, cluster_items
 from enlaza.results import linked_document
-from enlaza.settings import Settings
+from enlaza.settings import Settings, with_absolute_paths
 from enlaza.steps import finish
 from enlaza_client import Document, Error, Options, Result
 from enlaza_client.annotate import Storing, log_changes, with_cluster_ids
@@ -45,11 +46,20 @@ class _Shard(msgspec.Struct):
     version: str
 
 
+def on_this_node(settings: Settings) -> Settings:
+    """A node that lacks the driver's cache, or its base model, uses its own."""
+    if not os.access(settings.cache, os.W_OK):
+        settings = replace(settings, cache=Path(os.environ.get("ENLAZA_CACHE") or Settings().cache))
+    if settings.base_model and not settings.base_model.is_dir():
+        settings = replace(settings, base_model=None)
+    return settings
+
+
 class _Linker:
     """One Ray actor."""
 
     def __init__(self, settings: Settings) -> None:
-        self._pipeline = load_pipeline(settings)
+        self._pipeline = load_pipeline(on_this_node(settings))
         self._version = _version(self._pipeline, settings)
         self._client = Enlaza(self._pipeline, settings)
 
@@ -79,11 +89,7 @@ def annotate_on_ray(
     work: Path,
 ) -> Iterator[Result]:
     """`mode` is None for no clustering. Each finished shard is kept in `work`, for a rerun."""
-    settings = replace(
-        settings,
-        kb=settings.kb and settings.kb.resolve(),
-        linker=settings.linker and settings.linker.resolve(),
-    )
+    settings = with_absolute_paths(settings)
     pipeline = load_pipeline(settings)
     delivery = None
     if storing.collection:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from enlaza.cli.options import connect, pipeline_options
+from enlaza.cli.options import Workers, connect, pipeline_options, with_workers
 from enlaza.settings import Settings
 from enlaza_client import Options
 from enlaza_client.commands import (
@@ -28,8 +28,10 @@ def evaluate(
     min_confidence: MinConfidence = 0,
     clustering: Clustering = "inductive",
     format_: command.Format = "table",
+    workers: Workers = None,
 ) -> None:
     """Score Enlaza, or stored predictions, against gold documents."""
+    settings = with_workers(settings, workers)
     client, options = partial(connect, remote, settings), Options(translation, min_confidence)
     command.evaluate_files(
         gold, predictions, client, sources, given_mentions, options, clustering, format_

@@ -1,9 +1,12 @@
 """The options that several commands share, and what they lead to."""
 
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
+from select import select
 from typing import Annotated, Any
 
 import typer
@@ -21,7 +24,7 @@ from enlaza_client.commands import Remote
 
 _SERVERS_CHOICE = (
     "kb linker ranker nominals without translators recognizer device collections "
-    "web_search wiki_url"
+    "web_search wiki_url workers"
 )
 
 
@@ -52,6 +55,9 @@ Collections = Annotated[
         metavar="DIR|URL",
         show_default="the user's data folder",
     ),
+]
+Workers = Annotated[
+    int | None, option("workers", "Worker processes.", "Pipeline", min=1, show_default="one a core")
 ]
 
 
@@ -134,14 +140,22 @@ def _refuse_local_options(settings: Settings) -> None:
             raise typer.BadParameter(f"with --server, --{flag} is the server's to choose")
 
 
-def _with_a_pipeline(settings: Settings) -> StubClient:
+def with_workers(settings: Settings, workers: int | None) -> Settings:
+    return replace(settings, workers=workers or settings.workers)
+
+
+def with_a_pipeline(settings: Settings, files: Iterable[Path] = ()) -> StubClient:
+    """`files` are what the documents come from."""
     from enlaza.library import Enlaza
 
+    if {*map(str, files)} & {"-", "/dev/stdin"}:
+        # Whoever writes to us may be waiting for the answers so far.
+        return Enlaza.load(settings, lambda: bool(select([sys.stdin], [], [], 0)[0]))
     return Enlaza.load(settings)
 
 
 def connect(
-    remote: Remote, settings: Settings, local: Callable[[Settings], StubClient] = _with_a_pipeline
+    remote: Remote, settings: Settings, local: Callable[[Settings], StubClient] = with_a_pipeline
 ) -> AbstractContextManager[StubClient]:
     """A client of the server, if there is one, or else the library."""
     if not remote.address:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from enlaza.cli.options import option, pipeline_options
-from enlaza.settings import Settings
+from enlaza.cli.options import Workers, option, pipeline_options, with_workers
+from enlaza.settings import Limits, Settings
 from enlaza_client.commands import taking
 
 log = logging.getLogger(__name__)
@@ -38,12 +38,16 @@ def serve(
             metavar="NAME",
         ),
     ] = None,
-    workers: Annotated[
-        int | None, option("workers", "Worker processes.", min=1, show_default="one a core")
-    ] = None,
+    workers: Workers = None,
+    worker_timeout: Annotated[
+        float, option("worker-timeout", "Seconds without progress that end a worker.", min=1)
+    ] = Limits().worker_timeout,
     max_calls: Annotated[
         int, option("max-calls", "One more is refused as overload.", min=1)
-    ] = Settings().limits.concurrent_calls,
+    ] = Limits().concurrent_calls,
+    max_cluster_mentions: Annotated[
+        int, option("max-cluster-mentions", "What the open Cluster calls may hold.", min=1)
+    ] = Limits().cluster_mentions,
     grace: Annotated[
         float, option("grace", "Seconds to finish accepted work on SIGTERM.", min=0)
     ] = 120,
@@ -75,8 +79,12 @@ def serve(
     tokens = read_tokens(token_file) if token_file else []
     tokens += [os.environ["ENLAZA_TOKEN"].strip()] if "ENLAZA_TOKEN" in os.environ else []
     security = Security(tls_cert, tls_key, tls_client_ca, tokens, insecure)
-    limits = replace(settings.limits, concurrent_calls=max_calls)
-    settings = replace(settings, workers=workers or settings.workers, limits=limits)
+    limits = Limits(
+        concurrent_calls=max_calls,
+        cluster_mentions=max_cluster_mentions,
+        worker_timeout=worker_timeout,
+    )
+    settings = replace(with_workers(settings, workers), limits=limits)
 
     def ready(address: str, url: str | None) -> None:
         print(f"Listening on {address}", flush=True)

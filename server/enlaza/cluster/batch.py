@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from enlaza.cluster.items import Item
-from enlaza.errors import DocumentTooLargeError, DuplicateIdError
+from enlaza.errors import DocumentTooLargeError, DuplicateIdError, OverloadedError
 
 _BYTES_A_MENTION = 1_000
 """About the memory that a mention takes. Text that waits to be stored counts at this rate."""
@@ -29,10 +29,15 @@ class Batch:
                 f"the id {document_id!r} was already used in this call; give each document its own"
             )
         mentions = sum(len(item.members) for item in items)
-        if self.size + held_elsewhere + mentions >= self._limit:
+        if self.size + mentions >= self._limit:
             raise DocumentTooLargeError(
-                f"the open Cluster calls hold at most {self._limit:,} mentions and documents "
-                "together; send the rest in a later call, to the same collection"
+                f"a Cluster call holds at most {self._limit:,} mentions and documents; "
+                "send the rest in a later call, to the same collection"
+            )
+        if self.size + held_elsewhere + mentions >= self._limit:
+            raise OverloadedError(
+                "the server is overloaded with other Cluster calls; nothing was stored, so send "
+                "the whole call again later"
             )
         self.documents[document_id] = items
         self.mentions += mentions

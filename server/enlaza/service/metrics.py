@@ -28,8 +28,9 @@ class Metrics:
             "Requests that the workers have yet to answer.",
             registry=registry,
         )
+        self.workers = Gauge("enlaza_workers", "Workers that are ready.", registry=registry)
         self.worker_restarts = Counter(
-            "enlaza_worker_restarts", "Workers that died.", registry=registry
+            "enlaza_worker_restarts", "Workers that died or hung.", registry=registry
         )
         self._stages = Counter(
             "enlaza_stage_seconds", "The workers' time in each stage.", ["stage"], registry=registry

@@ -6,10 +6,10 @@ import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 from prometheus_client import start_http_server
 
 from enlaza.collections.collection import Collections
@@ -18,6 +18,7 @@ from enlaza.loading import live_kb, load_classifier
 from enlaza.service.metrics import Metrics
 from enlaza.service.rpc.cluster_call import Shared
 from enlaza.service.rpc.gate import Gate
+from enlaza.service.rpc.reflection import add_reflection
 from enlaza.service.rpc.servicer import Servicer
 from enlaza.service.security import Security
 from enlaza.service.web import site
@@ -52,11 +53,12 @@ async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[tuple
     """Serve for as long as the block runs, and yield the gRPC address and the HTTP one."""
     endpoint.security.check(endpoint.host)
     server = grpc.aio.server(
-        # Above our own limit, which leaves room for health checks.
-        maximum_concurrent_rpcs=2 * settings.limits.concurrent_calls + 16,
+        # Only the gate limits calls. gRPC's own limit would count each client's health watch.
         options=[
             ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
             ("grpc.so_reuseport", 0),  # Or a second server would share the port without a word.
+            ("grpc.keepalive_permit_without_calls", 1),
+            ("grpc.http2.max_ping_strikes", 0),  # No client is cut off for its keepalive pings.
         ],
     )
     address, metrics = _bind(server, endpoint), Metrics()
@@ -80,8 +82,8 @@ async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[tuple
         checks = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
         await checks.set(SERVICE, health_pb2.HealthCheckResponse.SERVING)
-        services = [SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(services, server)
+        stack.callback(asyncio.create_task(_report_health(workers, checks)).cancel)
+        add_reflection(server, [SERVICE, health.SERVICE_NAME])
         if listener:
             names = endpoint.host, *endpoint.http_host_names
             http = site.serving(listener, Api(servicer, gate), endpoint.security.tls(), names)
@@ -110,6 +112,18 @@ async def serve(
             with suppress(asyncio.CancelledError):
                 await asyncio.Event().wait()
             log.info("Stopping.")
+
+
+async def _report_health(workers: Workers, checks: Any) -> None:
+    async def report(status: int) -> None:
+        for service in ("", SERVICE):
+            await checks.set(service, status)
+
+    while True:
+        await workers.wait_until(lambda: workers.is_down)
+        await report(health_pb2.HealthCheckResponse.NOT_SERVING)
+        await workers.wait_until(lambda: not workers.is_down)
+        await report(health_pb2.HealthCheckResponse.SERVING)
 
 
 def _bind(server: grpc.aio.Server, endpoint: Endpoint) -> str:

@@ -211,7 +211,7 @@ class _ErrorCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ErrorCode.V
     ERROR_CODE_DUPLICATE_ID: _ErrorCode.ValueType  # 4
     """An earlier document of this `Cluster` call has the same id."""
     ERROR_CODE_KB_MISMATCH: _ErrorCode.ValueType  # 5
-    """The links were made with another KB."""
+    """The links name no version of a KB."""
     ERROR_CODE_INTERNAL: _ErrorCode.ValueType  # 6
     """A fault of the server, which it has logged."""
 
@@ -226,7 +226,7 @@ ERROR_CODE_UNSUPPORTED_LANGUAGE: ErrorCode.ValueType  # 3
 ERROR_CODE_DUPLICATE_ID: ErrorCode.ValueType  # 4
 """An earlier document of this `Cluster` call has the same id."""
 ERROR_CODE_KB_MISMATCH: ErrorCode.ValueType  # 5
-"""The links were made with another KB."""
+"""The links name no version of a KB."""
 ERROR_CODE_INTERNAL: ErrorCode.ValueType  # 6
 """A fault of the server, which it has logged."""
 Global___ErrorCode: _TypeAlias = ErrorCode  # noqa: Y015
@@ -434,7 +434,9 @@ class ClusterInput(_message.Message):
     def document(self) -> Global___Document: ...
     @_builtins.property
     def linked(self) -> Global___Annotation:
-        """What `Link` answered for this document, on a server with the same KB."""
+        """What `Link` answered for this document. If it links to an entity that the KB lacks, its
+        mentions are linked again.
+        """
 
     @_builtins.property
     def options(self) -> Global___LinkOptions:

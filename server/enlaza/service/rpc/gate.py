@@ -5,12 +5,13 @@ import logging
 import time
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import grpc
 from google.protobuf.message import DecodeError
 
 from enlaza import errors
+from enlaza.service.activity import Activity, current_activity
 from enlaza.service.logs import log_fault
 from enlaza.service.metrics import Metrics
 from enlaza.service.rpc.streams import StoppingError
@@ -26,12 +27,17 @@ _CODES: dict[type[Exception], grpc.StatusCode] = {
     errors.NotFoundError: grpc.StatusCode.NOT_FOUND,
     errors.CollectionError: grpc.StatusCode.FAILED_PRECONDITION,
     errors.UnfinishedError: grpc.StatusCode.ABORTED,
+    errors.OverloadedError: grpc.StatusCode.RESOURCE_EXHAUSTED,
     errors.WorkerLostError: grpc.StatusCode.UNAVAILABLE,
+    errors.NoWorkerError: grpc.StatusCode.UNAVAILABLE,
 }
 _STOPPING = (
     grpc.StatusCode.UNAVAILABLE,
     "the server is stopping; send what it has not answered again",
 )
+_GAVE_WAY = grpc.StatusCode.UNAVAILABLE, "the server is full, and this call was idle; call again"
+_IDLE_SECONDS = 1
+"""How long a call must have waited for its client before a new one can take its place."""
 
 
 class Context(Protocol):
@@ -41,6 +47,12 @@ class Context(Protocol):
     def done(self) -> bool: ...
     async def write(self, message: Any) -> None: ...
     async def abort(self, code: grpc.StatusCode, details: str) -> None: ...
+
+
+class _Call(NamedTuple):
+    activity: Activity
+    deadline: asyncio.Timeout
+    """It has none until it has to give way."""
 
 
 class Gate:
@@ -53,7 +65,7 @@ class Gate:
             metrics,
             backlog,
         )
-        self._open: set[Context] = set()
+        self._open: dict[Context, _Call] = {}
         self.stopping = asyncio.Event()
         metrics.open_calls.set_function(lambda: len(self._open))
         metrics.backlog.set_function(backlog)
@@ -64,16 +76,22 @@ class Gate:
         if context in self._open:  # HTTP admits a call before it reads the body.
             yield
             return
-        start, failure, outcome = time.monotonic(), self._refusal(context), "CANCELLED"
-        self._open.add(context)
+        start, failure, outcome = time.monotonic(), None, "CANCELLED"
+        deadline = asyncio.timeout(None)
         try:
-            if not failure:
-                yield
+            if not (failure := await self._refusal(context)):
+                async with deadline:
+                    self._open[context] = call = _Call(Activity(), deadline)
+                    current_activity.set(call.activity)
+                    yield
                 outcome = "OK"
+        except grpc.aio.InternalError:
+            pass  # This is how a write fails once the caller has left.
         except Exception as error:
-            failure = None if context.done() else _status_of(error)
+            if not context.done():
+                failure = _GAVE_WAY if deadline.expired() else _status_of(error)
         finally:
-            self._open.remove(context)
+            self._open.pop(context, None)
             outcome = failure[0].name if failure else outcome
             self._metrics.calls.labels(rpc, outcome).inc()
             facts = {"rpc": rpc, "status": outcome, "seconds": round(time.monotonic() - start, 3)}
@@ -88,15 +106,30 @@ class Gate:
         while self._open and time.monotonic() < deadline:
             await asyncio.sleep(0.05)
 
-    def _refusal(self, context: Context) -> Status | None:
+    async def _refusal(self, context: Context) -> Status | None:
         if not self._security.admits(context.invocation_metadata() or ()):
             return grpc.StatusCode.UNAUTHENTICATED, "send a valid `authorization: Bearer TOKEN`"
+        has_room = self._backlog() < self._limits.backlog_bytes and await self._made_room()
         if self.stopping.is_set():
             return _STOPPING
-        limits = self._limits
-        if len(self._open) >= limits.concurrent_calls or self._backlog() >= limits.backlog_bytes:
+        if not has_room:
             return grpc.StatusCode.RESOURCE_EXHAUSTED, "the server is overloaded; try again later"
         return None
+
+    async def _made_room(self) -> bool:
+        """If every place is taken, the call that has been idle the longest gives way."""
+        for may_wait in (True, False):
+            calls = [call for call in self._open.values() if call.deadline.when() is None]
+            if len(calls) < self._limits.concurrent_calls:
+                return True
+            idlest = max(calls, key=lambda call: call.activity.idle_seconds)
+            if (seconds := idlest.activity.idle_seconds) >= _IDLE_SECONDS:
+                idlest.deadline.reschedule(0)
+                return True
+            if not seconds or not may_wait:
+                break
+            await asyncio.sleep(_IDLE_SECONDS)
+        return False
 
 
 def _status_of(error: Exception) -> Status:

@@ -3,9 +3,12 @@
 Requests and replies are serialised, since they cross from the server to a worker and back.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+
+from msgspec import structs
 
 from enlaza.cluster.items import Item
 from enlaza.collections.records import Record
@@ -19,6 +22,8 @@ from enlaza.settings import Limits
 from enlaza.steps import Steps, finish
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.wire import MAX_REQUEST_BYTES, MAX_RESPONSE_BYTES
+
+_FINGERPRINT = re.compile("[0-9a-f]{16}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +85,9 @@ class Handlers:
             pipeline = self._current()
             incoming = Incoming(given.document, self._limits, given.linked.language_code)
             record = incoming.record()
-            document = yield from _linked(pipeline, incoming, given)
+            document, kb_version = yield from _linked(pipeline, incoming, given)
             items = yield from pipeline.items(document, incoming.offsets)
+            items = [structs.replace(item, kb_version=kb_version) for item in items]
             return Prepared(id_, items, record=record)
         except Exception as error:
             return Prepared(id_, [], error_message(error).SerializeToString())
@@ -115,14 +121,28 @@ class Handlers:
         ).SerializeToString()
 
 
-def _linked(pipeline: Pipeline, incoming: Incoming, given: pb.ClusterInput) -> Steps[Document]:
+def _linked(
+    pipeline: Pipeline, incoming: Incoming, given: pb.ClusterInput
+) -> Steps[tuple[Document, str]]:
+    """The linked document, and the version of the KB that linked it.
+
+    The KB may have changed since `Link` answered. Its links then stand, as they would had the
+    document come a moment sooner, unless one of them is to an entity that is gone.
+    """
+    ours, theirs = pipeline.kb_version, given.linked.kb_fingerprint
     if not given.HasField("linked"):
         options: LinkOptions = replace(read_options(given.options), explain=False)
-        return (yield from pipeline.link(incoming.document, options))
-    ours, theirs = pipeline.kb_version, given.linked.kb_fingerprint
-    if theirs != ours and (theirs or any(m.HasField("link") for m in given.linked.mentions)):
+        return (yield from pipeline.link(incoming.document, options)), ours
+    document = incoming.with_links(given.linked)
+    ids = {mention.link.kb_id for mention in document.mentions if mention.link}
+    if theirs == ours or not (theirs or ids):
+        return document, ours
+    if not _FINGERPRINT.fullmatch(theirs):
         raise OtherKnowledgeBaseError(
-            f"its links were made with the KB {theirs[:32]!r}, and this server has {ours!r}; "
-            "link it again, or send it without mentions"
+            f"its kb_fingerprint is {theirs[:32]!r}, which no KB has; send what Link answered, "
+            "or send it without mentions"
         )
-    return incoming.with_links(given.linked)
+    if all(map(pipeline.linker.kb.by_id, ids)):
+        return document, theirs
+    spans = incoming.spans(given.linked.mentions)
+    return (yield from pipeline.link(incoming.document, LinkOptions(spans))), ours

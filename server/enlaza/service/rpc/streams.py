@@ -5,6 +5,7 @@ from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine
 from concurrent.futures import Executor
 from typing import Any, TypeVar
 
+from enlaza.service.activity import working
 from enlaza.steps import Steps
 
 T = TypeVar("T")
@@ -55,7 +56,8 @@ async def in_thread(threads: Executor, steps: Steps[T]) -> T:
     while done is None:
         step = threads.submit(_advance, steps)
         try:
-            done = await asyncio.wrap_future(step)
+            with working():
+                done = await asyncio.wrap_future(step)
         except asyncio.CancelledError:
             step.add_done_callback(lambda _: steps.close())
             raise

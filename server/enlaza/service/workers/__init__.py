@@ -1,1 +1,1 @@
-"""The processes that run the pipeline for a server."""
+"""The processes that run the pipeline for a server, the command line or the library."""

@@ -1,155 +1,178 @@
-"""The pool of worker processes, as the server's event loop sees it."""
+"""The pool of worker processes: handing out jobs, and replacing workers that die or hang."""
 
 import asyncio
 import logging
-import multiprocessing
-import pickle
-import socket
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import count
-from multiprocessing.process import BaseProcess
 from typing import Any
 
 from google.protobuf.message import Message
 
-from enlaza.errors import ServerError, WorkerLostError
+from enlaza.errors import NoWorkerError, ServerError, WorkerLostError
+from enlaza.service.activity import working
 from enlaza.service.metrics import Metrics
-from enlaza.service.workers.process import HEADER, frame, work
+from enlaza.service.workers.process import PING
+from enlaza.service.workers.worker import Worker
 from enlaza.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_ATTEMPTS = 2
-_RESTART_SECONDS = 2
-
-
-@dataclass(slots=True, eq=False)
-class _Worker:
-    process: BaseProcess
-    reader: asyncio.StreamReader
-    writer: asyncio.StreamWriter
-    jobs: dict[int, asyncio.Future[Any]] = field(default_factory=dict)
-    load: int = 0
-    """The bytes of its jobs' requests."""
-
-    async def receive(self) -> Any:
-        size = int.from_bytes(await self.reader.readexactly(HEADER))
-        return pickle.loads(await self.reader.readexactly(size))
-
-    def stop(self) -> None:
-        self.writer.close()
-        self.process.kill()
-        self.process.join()
+_RESTART_PAUSES = (1, 2, 4, 8, 15)
+_SLOW_START_SECONDS = 60
+"""After this long, calls no longer wait for a worker that is starting."""
+_SECOND_PATIENCE = 8
+"""Timeouts that a job's second attempt gets, in case one of its steps is merely slow."""
 
 
 class Workers:
     def __init__(self, settings: Settings, metrics: Metrics, log_format: str) -> None:
         self._settings, self._metrics, self._log_format = settings, metrics, log_format
-        self._ready: list[_Worker] = []
         self._changed = asyncio.Event()
         self._keepers: list[asyncio.Task[None]] = []
         self._numbers = count()
         self._cannot_start = False
+        self._second_attempt = asyncio.Lock()
+        self.ready: list[Worker] = []
         self.backlog = 0
         """The bytes of the requests that are not answered yet."""
+        metrics.workers.set_function(lambda: len(self.ready))
+
+    @property
+    def is_down(self) -> bool:
+        """Whether there is no worker, and none to wait for."""
+        return self._cannot_start and not self.ready
 
     async def start(self) -> None:
         """All start at once. The first logs what it prepares, while the others wait for that."""
-        starts = [self._started(is_first=not at) for at in range(self._settings.workers)]
-        started = await asyncio.gather(*starts, return_exceptions=True)
-        self._ready = [worker for worker in started if isinstance(worker, _Worker)]
-        for failure in started:
-            if isinstance(failure, BaseException):
+
+        async def start_one(verbose: bool) -> None:
+            self.ready.append(await Worker.started(self._settings, self._log_format, verbose))
+
+        starts = (start_one(verbose=not at) for at in range(self._settings.workers))
+        for failure in await asyncio.gather(*starts, return_exceptions=True):
+            if failure:
                 raise failure
-        self._keepers = [asyncio.create_task(self._keep(worker)) for worker in self._ready]
+        self._keepers = [asyncio.create_task(self._keep(worker)) for worker in self.ready]
+
+    def add(self) -> None:
+        """Start one more worker, without waiting for it."""
+        self._keepers.append(asyncio.create_task(self._keep(None)))
 
     async def close(self) -> None:
         for keeper in self._keepers:
             keeper.cancel()
         await asyncio.gather(*self._keepers, return_exceptions=True)
-        for worker in self._ready:
-            worker.stop()
+        workers, self.ready = self.ready, []
+        for worker in workers:
+            _fail_jobs(worker)
+        self._set_cannot_start(True)
+        await asyncio.gather(*(worker.stop() for worker in workers))
+
+    async def wait_until(self, condition: Callable[[], object]) -> None:
+        """The condition is checked whenever the workers' state changes."""
+        while not condition():
+            await self._changed.wait()
 
     async def run(self, method: str, request: Message) -> Any:
         """What a method of `Handlers` returns. Cancelling this stops the work at its next step."""
         size = request.ByteSize() + 1
         self.backlog += size
         try:
-            for _ in range(_ATTEMPTS):
-                with suppress(WorkerLostError):
-                    return await self._attempt(method, request, size)
-            raise WorkerLostError
+            with working():
+                return await self._twice(method, request, size)
         finally:
             self.backlog -= size
 
-    async def _attempt(self, method: str, request: Message, size: int) -> Any:
-        while not self._ready:
-            if self._cannot_start:
-                raise WorkerLostError
-            self._changed.clear()
-            await self._changed.wait()
-        worker, number = min(self._ready, key=lambda one: one.load), next(self._numbers)
+    async def _twice(self, method: str, request: Message, size: int) -> Any:
+        with suppress(WorkerLostError):
+            worker = await self._least_loaded(lambda _: True)
+            return await self._attempt(worker, method, request, size)
+        # One at a time, so that a job which kills workers takes no other job with it twice.
+        async with self._second_attempt:
+            worker = await self._least_loaded(lambda one: not one.is_late)
+            worker.patience = _SECOND_PATIENCE
+            try:
+                return await self._attempt(worker, method, request, size)
+            finally:
+                worker.patience = 1
+
+    async def _least_loaded(self, will_do: Callable[[Worker], bool]) -> Worker:
+        await self.wait_until(lambda: self.is_down or any(map(will_do, self.ready)))
+        if self.is_down:
+            raise NoWorkerError
+        return min(self.ready, key=lambda one: (one.is_late, one.load))
+
+    async def _attempt(self, worker: Worker, method: str, request: Message, size: int) -> Any:
+        number = next(self._numbers)
         worker.jobs[number] = answer = asyncio.get_running_loop().create_future()
         worker.load += size
-        worker.writer.write(frame((number, method, request.SerializeToString())))
+        worker.send((number, method, request.SerializeToString()))
         try:
             return await answer
         finally:
             worker.load -= size
-            if worker.jobs.pop(number, None) and not worker.writer.is_closing():
-                worker.writer.write(frame((number, None, None)))
+            if worker.jobs.pop(number, None):
+                worker.send((number, None, None))
 
-    async def _keep(self, worker: _Worker) -> None:
-        """Hand out one worker's answers, and replace it when it dies."""
+    async def _keep(self, worker: Worker | None) -> None:
+        """Keep one place in the pool filled."""
         while True:
-            with suppress(asyncio.IncompleteReadError, ConnectionError):
-                while True:
-                    number, result, seconds = await worker.receive()
-                    self._metrics.count_stages(seconds)
-                    if (answer := worker.jobs.pop(number, None)) and not answer.done():
-                        answer.set_result(result)
-            self._ready.remove(worker)
-            worker.stop()
-            log.error("A worker ended with status %s. Replacing it.", worker.process.exitcode)
+            worker = worker or await self._replacement()
+            has_hung = await self._hand_out_answers(worker)
+            self.ready.remove(worker)
+            self._changed_state()
+            _fail_jobs(worker)
             self._metrics.worker_restarts.inc()
-            for answer in worker.jobs.values():
-                if not answer.done():
-                    answer.set_exception(WorkerLostError())
-            worker = await self._replacement()
-            self._ready.append(worker)
+            status = await worker.stop()
+            cause = "made no progress" if has_hung else f"ended with status {status}"
+            log.error("A worker %s. Replacing it.", cause)
+            worker = None
 
-    async def _replacement(self) -> _Worker:
+    async def _hand_out_answers(self, worker: Worker) -> bool:
+        """Return when the worker is lost, with whether that is because it hung."""
+        watch = asyncio.create_task(worker.watch(self._settings.limits.worker_timeout))
+        try:
+            while True:
+                if (message := await worker.receive()) == PING:
+                    self._changed_state()
+                    continue
+                number, result, seconds = message
+                self._metrics.count_stages(seconds)
+                if (answer := worker.jobs.pop(number, None)) and not answer.done():
+                    answer.set_result(result)
+        except (asyncio.IncompleteReadError, ConnectionError):
+            return watch.done()
+        finally:
+            watch.cancel()
+
+    async def _replacement(self) -> Worker:
+        loop, pauses = asyncio.get_running_loop(), iter(_RESTART_PAUSES)
         while True:
+            too_slow = loop.call_later(_SLOW_START_SECONDS, self._set_cannot_start, True)
             try:
-                worker = await self._started(is_first=False)
+                worker = await Worker.started(self._settings, self._log_format, verbose=False)
             except ServerError as error:
                 log.error("A worker cannot start: %s", error)
-                self._cannot_start = True
-                self._changed.set()
-                await asyncio.sleep(_RESTART_SECONDS)
+                self._set_cannot_start(True)
             else:
-                self._cannot_start = False
-                self._changed.set()
+                self.ready.append(worker)
+                self._set_cannot_start(False)
                 return worker
+            finally:
+                too_slow.cancel()
+            await asyncio.sleep(next(pauses, _RESTART_PAUSES[-1]))
 
-    async def _started(self, is_first: bool) -> _Worker:
-        ours, theirs = socket.socketpair()
-        with theirs:  # gRPC's threads do not survive a fork, hence spawn.
-            process = multiprocessing.get_context("spawn").Process(
-                target=work, args=(theirs, self._settings, self._log_format, is_first)
-            )
-            process.start()
-        worker = _Worker(process, *await asyncio.open_connection(sock=ours))
-        try:
-            if failure := await worker.receive():
-                raise ServerError(failure)
-        except asyncio.IncompleteReadError:
-            worker.stop()
-            raise ServerError(
-                f"a worker ended with status {process.exitcode} as it started"
-            ) from None
-        except BaseException:
-            worker.stop()
-            raise
-        return worker
+    def _set_cannot_start(self, cannot_start: bool) -> None:
+        self._cannot_start = cannot_start
+        self._changed_state()
+
+    def _changed_state(self) -> None:
+        self._changed.set()
+        self._changed.clear()
+
+
+def _fail_jobs(worker: Worker) -> None:
+    for answer in worker.jobs.values():
+        if not answer.done():
+            answer.set_exception(WorkerLostError())

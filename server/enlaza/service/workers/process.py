@@ -2,7 +2,6 @@
 
 import pickle
 import select
-import signal
 import socket
 import time
 from dataclasses import dataclass, field
@@ -12,17 +11,20 @@ from enlaza.errors import EnlazaError
 from enlaza.loading import LivePipeline
 from enlaza.service.logs import configure_logs
 from enlaza.service.rpc.handlers import Handlers
-from enlaza.settings import Settings
 from enlaza.steps import Steps
 from enlaza.timing import stage_seconds
 
 HEADER = 8
+PING = "ping"
+"""The pool sends this, and a worker that makes progress sends it back."""
+_TURN = 0.02
+"""Seconds of a job's turn. Most short documents end within one, and so in the order they came."""
 _PATIENCE = 2.0
 """Seconds after which the oldest job gets a step, however many short ones keep coming."""
 
 
 def frame(message: object) -> bytes:
-    """Pickle is safe here: both ends of the socket pair are this server."""
+    """Pickle is safe here: both ends of the socket pair are our own processes."""
     body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
     return len(body).to_bytes(HEADER) + body
 
@@ -35,12 +37,11 @@ class _Job:
     """In the future, while it waits for something other than its turn."""
 
 
-def work(channel: socket.socket, settings: Settings, log_format: str, is_first: bool) -> None:
-    """Run until the server closes the channel. Signals are the server's to act on."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    configure_logs(log_format, verbose=is_first)
+def work(channel: socket.socket) -> None:
+    """Run until the pool closes the channel."""
     try:
+        settings, log_format, verbose = _receive(channel)
+        configure_logs(log_format, verbose)
         try:
             handlers = Handlers(LivePipeline(settings), settings.limits)
             handlers.warm_up()
@@ -54,12 +55,14 @@ def work(channel: socket.socket, settings: Settings, log_format: str, is_first: 
 
 
 def _take_turns(channel: socket.socket, handlers: Handlers) -> None:
-    """The job that has had the least time goes next, so a short one waits for one step at most."""
+    """The oldest of the jobs that have had the fewest turns goes next, so short ones overtake."""
     jobs: dict[int, _Job] = {}
     while True:
         while not jobs or select.select([channel], [], [], _idle_for(jobs))[0]:
-            size = int.from_bytes(_read(channel, HEADER))
-            number, method, request = pickle.loads(_read(channel, size))
+            if (message := _receive(channel)) == PING:
+                channel.sendall(frame(PING))
+                continue
+            number, method, request = message
             if method:
                 jobs[number] = _Job(getattr(handlers, method)(request))
             else:
@@ -68,7 +71,7 @@ def _take_turns(channel: socket.socket, handlers: Handlers) -> None:
         if not (ready := [number for number, job in jobs.items() if job.waiting_since <= start]):
             continue
         if start - jobs[number := ready[0]].waiting_since < _PATIENCE:
-            number = min(ready, key=lambda other: jobs[other].spent)
+            number = min(ready, key=lambda other: jobs[other].spent // _TURN)
         try:
             pause = next(jobs[number].steps)
         except StopIteration as stop:
@@ -83,6 +86,10 @@ def _take_turns(channel: socket.socket, handlers: Handlers) -> None:
 
 def _idle_for(jobs: dict[int, _Job]) -> float:
     return max(min(job.waiting_since for job in jobs.values()) - time.monotonic(), 0)
+
+
+def _receive(channel: socket.socket) -> Any:
+    return pickle.loads(_read(channel, int.from_bytes(_read(channel, HEADER))))
 
 
 def _read(channel: socket.socket, size: int) -> bytearray:

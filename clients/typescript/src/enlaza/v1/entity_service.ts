@@ -490,7 +490,7 @@ export enum ErrorCode {
   ERROR_CODE_UNSUPPORTED_LANGUAGE = "ERROR_CODE_UNSUPPORTED_LANGUAGE",
   /** ERROR_CODE_DUPLICATE_ID - An earlier document of this `Cluster` call has the same id. */
   ERROR_CODE_DUPLICATE_ID = "ERROR_CODE_DUPLICATE_ID",
-  /** ERROR_CODE_KB_MISMATCH - The links were made with another KB. */
+  /** ERROR_CODE_KB_MISMATCH - The links name no version of a KB. */
   ERROR_CODE_KB_MISMATCH = "ERROR_CODE_KB_MISMATCH",
   /** ERROR_CODE_INTERNAL - A fault of the server, which it has logged. */
   ERROR_CODE_INTERNAL = "ERROR_CODE_INTERNAL",
@@ -633,7 +633,10 @@ export interface ClusterInput {
   document?:
     | Document
     | undefined;
-  /** What `Link` answered for this document, on a server with the same KB. */
+  /**
+   * What `Link` answered for this document. If it links to an entity that the KB lacks, its
+   * mentions are linked again.
+   */
   linked?:
     | Annotation
     | undefined;
