@@ -11,10 +11,15 @@ from enlaza.settings import Settings
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def write_table(page: str, name: str, rows: Iterable[Sequence[str]]) -> None:
+def print_table(rows: Iterable[Sequence[str]]) -> str:
     header, *body = rows
     table = "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))
     print(table, flush=True)
+    return table
+
+
+def write_table(page: str, name: str, rows: Iterable[Sequence[str]]) -> None:
+    table = print_table(rows)
     with FileLock(Settings().cache / "docs.lock"):
         before, marker, after = (DOCS / page).read_text("utf-8").partition(f"<!-- {name} -->\n")
         if not marker:

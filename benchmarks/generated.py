@@ -80,6 +80,19 @@ def entities(size: int) -> Iterator[Entity]:
         )
 
 
+def unique_names() -> Iterator[Document]:
+    """One-sentence documents, in the three languages by turns. No name comes twice."""
+    for number in count():
+        person, firm = name(2 * number), name(2 * number + 1)
+        han = "".join(_HAN[number // len(_HAN) ** at % len(_HAN)] for at in range(5))
+        lang, text = (
+            ("en", f"{person} has joined {firm} Holdings."),
+            ("es", f"{person} se incorporó al Grupo {firm}."),
+            ("zh", f"{han[:2]}·{han[2:]}加入了{han[::-1]}公司。"),
+        )[number % 3]
+        yield Document("", text, lang)
+
+
 def linked_documents(
     version: str, vocabulary: int, names: int = 10
 ) -> Iterator[tuple[Document, Result]]:
