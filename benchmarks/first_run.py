@@ -70,10 +70,10 @@ def first_run(bench: Bench) -> dict[str, float]:
 
 
 def _titles(gold: _Name, kb: KnowledgeBase) -> set[str]:
-    """The article's title and redirects, in lower case."""
+    """The article's titles and redirects, in lower case. The gold title may be a redirect."""
     entity = kb.by_id(gold.kb_id or "")
-    redirects = entity.redirects.get("en", []) if entity else []
-    return {title.lower() for title in (gold.title or "", *redirects)}
+    redirects = [*entity.redirects.get("en", []), entity.titles.get("en", "")] if entity else []
+    return {title.lower() for title in (gold.title, *redirects) if title}
 
 
 def _article_of(mention: Mention) -> str | None:

@@ -19,6 +19,7 @@ from enlaza.names.keys import name_key, name_words
 from enlaza.names.script import HAN_LANGUAGE, has_han
 from enlaza.names.similarity import Folded
 from enlaza.names.sounds import pinyin
+from enlaza.names.variants import one_edit_away
 from enlaza.text.language import primary_language
 from enlaza.text.terms import Terms, terms
 
@@ -169,6 +170,8 @@ class Profiles:
         self.of = lru_cache(_KEPT)(self._read)
         self.lookup = lru_cache(_KEPT)(partial(kb.lookup, limit=_PER_KEY))
         self.search_words = lru_cache(_KEPT)(kb.search_words)
+        self.typo_keys = lru_cache(_KEPT)(lambda words, lang: kb.known(one_edit_away(words, lang)))
+        """For a name's folded words, the KB's keys that are one typo away."""
         self._twins: dict[str, dict[int, float]] = {}
 
     def forget_searches(self) -> None:

@@ -7,7 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
+from enlaza.document import Language
 from enlaza.kb.tables import KEY, among
 from enlaza.link.candidates.candidate import type_cost
 from enlaza.link.profiles import Profile, Profiles
@@ -15,7 +18,6 @@ from enlaza.link.query import Name, Query
 from enlaza.names.frequency import RARE, zipf_frequency
 from enlaza.names.keys import name_key
 from enlaza.names.similarity import Folded
-from enlaza.names.variants import one_edit_away
 from enlaza.steps import Steps, map_in_steps
 
 _LENGTHS = range(6, 40)
@@ -39,12 +41,14 @@ def respellings(
         for at, profile in linked.items()
         for name in queries[at].names
     }
+    keys = [*in_text]
     own = np.array([profile.ref for profile in linked.values()], KEY)
     near = np.unique(np.concatenate([own, *(p.neighbours[0] for p in linked.values())]))
 
-    def options(keys: Sequence[str]) -> Iterator[tuple[str, Profile]]:
-        yield from (in_text[key] for key in keys if key in in_text)
-        for key in profiles.kb.known(keys):
+    def options(name: Folded, lang: Language) -> Iterator[tuple[str, Profile]]:
+        close = process.extract(name.key, keys, scorer=OSA.distance, score_cutoff=1)
+        yield from (in_text[key] for key, distance, _ in close if distance)
+        for key in profiles.typo_keys(name.words, lang):
             refs = np.array([match.ref for match in profiles.kb.lookup(key, _PER_KEY)], KEY)
             for profile in filter(None, map(profiles.of, refs[among(refs, near)].tolist())):
                 yield from (
@@ -54,7 +58,7 @@ def respellings(
     def mend(at: int) -> tuple[Query, str] | None:
         query = queries[at]
         name = Folded.of(query.names[0].text)
-        for text, profile in options(one_edit_away(name.words, query.lang)):
+        for text, profile in options(name, query.lang):
             fits = type_cost(query.type, profile.entity.type) < 1
             if fits and _is_typo_of(name, Folded.of(text), query):
                 return replace(query, names=(Name(text),)), profile.entity.id

@@ -12,8 +12,8 @@ from enlaza.languages import RULES
 MAX_SENTENCE = 500
 """Characters. A character makes at most one word piece, and the encoder takes 512 pieces."""
 _OVERLAP = 100
-# Two sentences read as one cost nothing, but a cut in "FC. Barcelona" loses the name.
-_INITIALS = regex.compile(r"(?<=\b\p{Lu}{1,2}\. ?)")
+# Two sentences read as one cost nothing, but a cut in "St. Paul" loses the name.
+_INITIALS = regex.compile(r"(?<=\b\p{Lu}\p{L}?\. ?)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -64,6 +64,8 @@ class Candidate:
     first_pass: float = 0
     """Its log-odds on the name, the type and the prior alone."""
     standing: Standing = Standing()  # noqa: RUF009 (it is a tuple)
+    is_clear: bool = False
+    """Whether it is well known, and fits the name, the category and the country."""
     listed_claim: float = 0
     """How strongly all well-known entities together claim the name, from 0 to 1."""
 

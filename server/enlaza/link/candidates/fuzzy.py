@@ -6,7 +6,6 @@ from enlaza.link.query import Name
 from enlaza.names.keys import mainland, name_key, name_words
 from enlaza.names.script import has_han
 from enlaza.names.sounds import pinyin, sound
-from enlaza.names.variants import one_edit_away
 
 _LENGTHS = range(5, 40)
 
@@ -17,7 +16,7 @@ def by_spelling(pool: Pool, name: Name) -> None:
         keys = [sound(key), sound(name_key(mainland(name.text)))] if len(key) > 1 else []
     else:
         words = name_words(name.text) if len(key) in _LENGTHS else []
-        keys = pool.profiles.kb.known(one_edit_away(words, pool.query.lang))
+        keys = pool.profiles.typo_keys(tuple(words), pool.query.lang)
     matches = {match.ref: match for key in keys for match in pool.lookup(key)}
     profiles = [*filter(None, map(pool.profiles.of, matches))]
     varying = [matches[one.ref] for one in profiles if not (is_han and one.is_chinese)]

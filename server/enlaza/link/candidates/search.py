@@ -57,6 +57,7 @@ def find_candidates(
         candidate.listed_claim = claim
         if ref in listed:
             candidate.standing = listed[ref].standing
+            candidate.is_clear = _is_clear(candidate.standing, query)
     return pool.ranked()
 
 

@@ -20,7 +20,7 @@ from enlaza.steps import Steps, map_in_steps
 from enlaza.text.terms import Terms, terms
 
 SHORTLIST = 10  # Mendes et al. 2017, "Coherence re-rank".
-_HOPELESS = 5
+_HOPELESS, _HOPELESS_IF_CLEAR = 5, 2.5
 """A candidate that is this many nats behind the best after the first pass is dropped."""
 _PASSAGE = 48
 """A query is compared only with those of its passage, this many, so that time stays linear."""
@@ -106,7 +106,8 @@ class Featurizer:
 
 
 def _shortlist(found: Sequence[Candidate]) -> list[Candidate]:
-    return [one for one in found[:SHORTLIST] if one.first_pass > found[0].first_pass - _HOPELESS]
+    gap = _HOPELESS_IF_CLEAR if found and found[0].is_clear else _HOPELESS
+    return [one for one in found[:SHORTLIST] if one.first_pass > found[0].first_pass - gap]
 
 
 def _likely_label(candidates: Sequence[Candidate]) -> str:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from enlaza.inference.numeric import Array
 from enlaza.kb.tables import KEY, Rows
@@ -80,30 +79,42 @@ def _weighted(matrix: Rows, weights: Array) -> Array:
     return sums
 
 
-def _incidence(lists: Sequence[Rows], columns: Rows) -> csr_array:
-    """Which of the sorted `columns` each list holds."""
+def _held(lists: Sequence[Rows], columns: Rows) -> tuple[Rows, Rows]:
+    """For each value of the lists that is among the sorted `columns`: its list, and its column."""
     values = np.concatenate(lists)
     rows = np.repeat(np.arange(len(lists)), [*map(len, lists)])
     at = columns.searchsorted(values) % max(len(columns), 1)
     hit = columns[at] == values if len(columns) else np.zeros(len(values), dtype=np.bool_)
-    return csr_array((np.ones(hit.sum()), (rows[hit], at[hit])), (len(lists), len(columns)))
+    return rows[hit], at[hit]
 
 
 def _linked(profiles: Sequence[Profile], refs: Rows) -> NDArray[np.bool_]:
     distinct, back = np.unique(refs, return_inverse=True)
-    forward = _incidence([profile.outlinks for profile in profiles], distinct).toarray() > 0
+    forward = np.zeros((len(profiles), len(distinct)), dtype=np.bool_)
+    forward[_held([profile.outlinks for profile in profiles], distinct)] = True
     links: NDArray[np.bool_] = forward[:, back]
     return links | links.T
+
+
+def _shared(samples: Sequence[Rows], sure: Rows) -> Array:
+    """How many neighbours each candidate has in common with each sure one."""
+    theirs = [samples[at] for at in sure]
+    columns = np.sort(np.concatenate(theirs))
+    held = np.zeros((len(columns), len(sure)), np.int16)
+    held[_held(theirs, columns)[::-1]] = 1
+    rows, at = _held(samples, columns)
+    shared = np.zeros((len(samples), len(sure)))
+    starts = np.flatnonzero(np.diff(rows, prepend=-1))
+    if len(rows):
+        shared[rows[starts]] = np.add.reduceat(held[at], starts)
+    return shared
 
 
 def _relatedness(profiles: Sequence[Profile], degree: Rows, sure: Rows) -> Array:
     """1 less the normalised Google distance (Milne and Witten 2008), to each sure candidate."""
     if not len(sure):
         return np.zeros((len(profiles), 0))
-    samples = [profile.neighbours[0] for profile in profiles]
-    theirs = [samples[at] for at in sure]
-    columns = np.unique(np.concatenate(theirs))
-    shared = (_incidence(samples, columns) @ _incidence(theirs, columns).T).toarray()
+    shared = _shared([profile.neighbours[0] for profile in profiles], sure)
     larger, smaller = (f(degree[:, None], degree[sure]) + 1 for f in (np.maximum, np.minimum))
     shared = np.minimum(shared * np.maximum(larger / SAMPLED_NEIGHBOURS, 1), smaller)
     distance = np.log(larger / (shared + 1e-9)) / np.maximum(_LOG_PAGES - np.log(smaller), 1)
