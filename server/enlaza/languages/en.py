@@ -41,6 +41,18 @@ RULES = Rules(
         titles="mr mrs ms miss dr sir prof sen gov rep gen rev president".split(),
         ranks="jr king queen pope".split(),
         particles="of the and for upon von van der".split(),
+        nicknames=(
+            "al=albert,alan,alfred alex=alexander,alexandra andy=andrew ben=benjamin "
+            "bernie=bernard beth=elizabeth bill=william billy=william bob=robert bobby=robert "
+            "cathy=catherine charlie=charles chris=christopher,christine chuck=charles "
+            "dan=daniel danny=daniel dave=david dick=richard doug=douglas ed=edward,edmund "
+            "fred=frederick greg=gregory jack=john jeff=jeffrey jen=jennifer jim=james "
+            "jimmy=james joe=joseph jon=jonathan josh=joshua kate=katherine,catherine "
+            "ken=kenneth larry=lawrence liz=elizabeth maggie=margaret matt=matthew mike=michael "
+            "nick=nicholas pat=patrick,patricia pete=peter phil=philip ray=raymond rick=richard "
+            "rob=robert ron=ronald sam=samuel,samantha steve=steven,stephen sue=susan "
+            "ted=edward,theodore tim=timothy tom=thomas tony=anthony will=william "
+        ).split(),
         titles_by_gender=("mr sir".split(), "mrs ms miss".split()),
         divisions=(
             "province region oblast krai governorate state prefecture department voivodeship"

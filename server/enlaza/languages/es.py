@@ -42,6 +42,11 @@ RULES = Rules(
     names=NameRules(
         titles="sr sra presidente".split(),
         ranks="don dona rey reina papa".split(),
+        nicknames=(
+            "chema=jose concha=concepcion curro=francisco javi=javier lola=dolores "
+            "lupe=guadalupe manolo=manuel memo=guillermo nacho=ignacio paco=francisco "
+            "pancho=francisco pepa=josefa pepe=jose quique=enrique rafa=rafael tono=antonio "
+        ).split(),
         titles_by_gender=("sr senor".split(), "sra srta senora senorita".split()),
         divisions="provincia region oblast gobernacion estado prefectura departamento".split(),
         particles="de del el la las los y para".split(),

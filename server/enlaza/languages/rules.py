@@ -21,6 +21,8 @@ class NameRules:
     """What may be part of a person's name, or may not: "King", "Don"."""
     particles: Sequence[str] = ()
     """The words that stay in lower case inside a name."""
+    nicknames: Sequence[str] = ()
+    """Entries such as `ed=edward,edmund`."""
     titles_by_gender: Sequence[Sequence[str]] = ()
     divisions: Sequence[str] = ()
     """Words for a country's first-level divisions, which writers use for one another."""

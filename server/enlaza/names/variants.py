@@ -69,6 +69,22 @@ def spelt_out(words: Iterable[str]) -> str:
     return "".join(_ABBREVIATIONS.get(word, word) for word in words)
 
 
+@cache
+def _given_names() -> dict[str, list[str]]:
+    forms: dict[str, list[str]] = {}
+    for entry in sorted(in_any_language(lambda rules: rules.names.nicknames)):
+        short, _, several = entry.partition("=")
+        for full in several.split(","):
+            forms.setdefault(short, []).append(full)
+            forms.setdefault(full, []).append(short)
+    return forms
+
+
+def other_forms(given_name: str) -> list[str]:
+    """A given name's nicknames, or a nickname's full forms."""
+    return _given_names().get(given_name, [])
+
+
 def usual_spelling(word: str) -> str:
     return _SPELLINGS.get(word, word)
 
@@ -87,6 +103,9 @@ def variant_keys(words: list[str], type_: EntityType | None) -> Iterator[str]:
     if type_ is EntityType.PER:
         words = [word for word in without_titles(words, type_) if word not in _RANKS]
         yield "".join(words)
+        if len(words) > 1:
+            yield from ("".join([other, *words[1:]]) for other in other_forms(words[0]))
+            yield "".join([*words[1:], words[0]])  # The surname first, or no longer first.
         if len(words) > 2:
             yield words[0] + words[-1]
             yield "".join(words[:-1])

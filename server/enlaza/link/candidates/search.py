@@ -11,7 +11,7 @@ from enlaza.kb.index import Match
 from enlaza.kb.names import Source
 from enlaza.link.candidates.candidate import Candidate, Fuzziness, Standing
 from enlaza.link.candidates.exact import by_division, by_initial, by_keys
-from enlaza.link.candidates.fuzzy import by_spelling
+from enlaza.link.candidates.fuzzy import by_pinyin, by_sound, by_spelling
 from enlaza.link.candidates.listed import Listed, listed_candidates
 from enlaza.link.candidates.places import places_at
 from enlaza.link.candidates.pool import FEW, Pool
@@ -91,12 +91,21 @@ def _search(pool: Pool, listed: dict[int, Listed], without: Collection[str], hin
         if known and in_english and query.type is not EntityType.PER:
             for name in names[: 1 if in_text else 2]:
                 by_country(pool, name, known.countries)
-    # A translator has already tried the KB's near names.
-    if "fuzzy_search" not in without and in_text and not as_written:
+    if "fuzzy_search" not in without and not as_written:
+        _search_loosely(pool)
+
+
+def _search_loosely(pool: Pool) -> None:
+    query, best = pool.query, pool.query.names[0]
+    if query.type is EntityType.PER and not has_han(best.text):
+        by_sound(pool, best)
+    if best.origin is Origin.TEXT:  # A translator has already tried the KB's near names.
         for name in query.best_names():
             by_spelling(pool, name)
         if len(pool.found) < FEW:
             by_most_words(pool, best)
+    elif query.original and query.type not in PLACES and has_han(query.original.names[0].text):
+        by_pinyin(pool, query.original.names[0].text)
 
 
 def _add_listed(pool: Pool, listed: dict[int, Listed]) -> None:

@@ -11,6 +11,7 @@ from enlaza.link.features.registry import UNKNOWN, feature, monotone
 from enlaza.names.frequency import zipf_frequency
 from enlaza.names.similarity import Folded
 from enlaza.names.sounds import pinyin
+from enlaza.names.variants import other_forms
 
 
 @feature
@@ -31,7 +32,8 @@ def other_given_name(e: Evidence) -> float:
     ours, theirs = e.name.words, e.closest.words
     if e.query.type is not EntityType.PER or e.name.is_han or min(len(ours), len(theirs)) < 2:
         return UNKNOWN
-    return 0 if ours[0] in theirs or theirs[0] in ours else 1 - ratio(ours[0], theirs[0]) / 100
+    is_same = theirs[0] in ours or any(one in theirs for one in (ours[0], *other_forms(ours[0])))
+    return 0 if is_same else 1 - ratio(ours[0], theirs[0]) / 100
 
 
 @feature

@@ -2,6 +2,7 @@
 
 import math
 
+from enlaza.document import Language
 from enlaza.link.features.evidence import Evidence
 from enlaza.link.features.registry import UNKNOWN, feature, monotone
 from enlaza.link.query import Origin
@@ -71,3 +72,24 @@ def from_han(e: Evidence) -> float:
     """The characters of the original, if it is in Han script."""
     name = Folded.of(e.query.original.names[0].text) if e.query.original else None
     return len(name.key) if name and name.is_han else 0
+
+
+@monotone
+def pinyin_found(e: Evidence) -> float:
+    """How many of a Han original's characters are in the candidate's English label as pinyin."""
+    name, label = (
+        Folded.of((e.query.original or e.query).names[0].text),
+        e.profile.label(Language.EN),
+    )
+    if not name.is_han or not label:
+        return UNKNOWN
+    syllables, words = [*map(romanised, name.words)], {*label.words}
+    runs = ((at, at + size) for size in (1, 2, 3) for at in range(len(syllables) - size + 1))
+    return len(
+        {
+            at
+            for start, end in runs
+            if "".join(syllables[start:end]) in words
+            for at in range(start, end)
+        }
+    )

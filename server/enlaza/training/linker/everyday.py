@@ -42,7 +42,7 @@ def everyday_documents(profiles: Profiles) -> Iterator[Labelled]:
             ]
             is_list = "\n" in text
             # In prose the sentence outweighs a famous name. In a list, nothing does.
-            if people and (is_list or path.stem.endswith("private")):
+            for _ in range(bool(people) * (1 if is_list else 2 * path.stem.endswith("private"))):
                 row = rng.choice(famous if is_list else common)
                 if name := row.labels.get(lang) or (lang is Language.ES and row.label):
                     kind = Category(row.category or "") if is_list else Category.PRIVATE
@@ -67,6 +67,7 @@ def _with_common_names(people: Sequence[Entity]) -> Iterator[Entity]:
     for row, words in zip(people, names, strict=True):
         if (
             row.popularity >= _FAMOUS
+            and row.category != Category.ROYAL
             and len(words) == 2
             and min(map(bearers.__getitem__, words)) > 2
         ):

@@ -29,7 +29,8 @@ _THRESHOLDS = (0.5, 0.55, 0.6, 0.65)
 _WRONG_LINK = 0.3
 """What a wrong link costs beyond a wrong NIL, which costs 1."""
 _BOUNDS = (0.8, 0.9, 0.95, 0.98)
-_TOLERATED_LOSS = 0.001
+_TOLERATED_LOSS = 0.002
+"""Of the names that the native path links, the share that may be lost to save translating."""
 
 
 @dataclass(slots=True)
