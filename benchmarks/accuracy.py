@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import clustering, events, linking, recognition, translation
+from benchmarks import clustering, events, linking, recognition, translation, well_known
 from benchmarks.bench import Bench
 from benchmarks.corpora import Corpora
 from benchmarks.documents import write_table
@@ -16,6 +16,7 @@ _SECTIONS = {
     "linking": linking,
     "translation": translation,
     "clustering": clustering,
+    "well-known": well_known,
 }
 
 
@@ -23,7 +24,7 @@ def main(data: Path, sections: Annotated[list[str] | None, typer.Argument()] = N
     bench = Bench(Corpora(data))
     for section in sections or _SECTIONS:
         for name, rows in _SECTIONS[section].tables(bench):
-            write_table("accuracy.md", name, rows)
+            write_table(getattr(_SECTIONS[section], "CARD", "accuracy.md"), name, rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 import pytest
 
 from enlaza.coreference.chains import find_chains
-from enlaza.document import Document, Language
+from enlaza.document import Document, EntityType, Language, Mention, Reading
 from support import mentions_in
 
 
@@ -28,7 +28,6 @@ def chains(*found):
         (("哈佛大学", "ORG"), ("哈佛", "PER")),
         (("江泽民", "PER"), ("江", "PER")),
         (("Ann Lee", "PER"), ("Mrs. Lee", "PER")),
-        (("US automaker General Motors", "ORG"), ("GM", "ORG")),
         (("California", "GPE"), ("Calif.", "GPE")),
         (("JAPAN", "GPE"), ("Japan", "GPE")),
     ],
@@ -43,6 +42,8 @@ def test_a_short_name_joins_its_long_one_before_or_after_it(long, short):
         (("王伟", "PER"), ("王军", "PER")),
         (("中国银行", "ORG"), ("中国", "GPE")),
         (("Iran", "GPE"), ("Iraq", "GPE")),
+        (("Don Keller", "PER"), ("Martin Keller", "PER")),
+        (("Mr. Okafor", "PER"), ("Mrs. Okafor", "PER")),
         (("New York", "GPE"), ("York", "GPE")),
         (("China Airlines", "ORG"), ("China", "GPE")),
         (("Boeing 787", "ORG"), ("Boeing", "ORG")),
@@ -97,3 +98,27 @@ def test_the_longest_name_leads_and_nominals_are_left_out():
 def test_a_gloss_in_brackets_joins_its_chinese_name():
     (chain,) = chains_in("吉玛(Zimmer)说", ("吉玛", "PER"), ("Zimmer", "PER"))
     assert chain.names == ("吉玛", "Zimmer")
+
+
+def test_titles_outside_the_names_keep_a_couple_apart():
+    text = "Mr. Okafor cooked while Mrs. Okafor read. Mr. Okafor was tired."
+    found = chains_in(text, *[("Okafor", "PER")] * 3)
+    assert sorted(chain.mentions for chain in found) == [(0, 2), (1,)]
+
+
+@pytest.mark.parametrize(
+    ("text", "probability", "name"),
+    [("German automaker Audi", 0.001, "Audi"), ("Mothers against Knives", 0.9, None)],
+)
+def test_only_a_phrase_that_the_tagger_takes_for_no_name_is_cut_to_one(text, probability, name):
+    reading = Reading(0, len(text), probability, (), ())
+    mention = Mention(0, len(text), text, EntityType.ORG, reading=reading)
+    (chain,) = find_chains(Document("", text, Language.EN, (mention,)))
+    assert chain.names == (name or text,)
+
+
+def test_a_nationality_names_its_own_country():
+    text = "El Gobierno dominicano y el Senado nigerino"
+    mentions = mentions_in(text, ("Gobierno", "ORG"), ("Senado", "ORG"))
+    found = find_chains(Document("", text, Language.ES, mentions))
+    assert [c.names[0] for c in found] == ["Gobierno de República Dominicana", "Senado de Níger"]

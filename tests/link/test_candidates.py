@@ -6,7 +6,6 @@ from enlaza.link.candidates.search import Hints, find_candidates
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Query
 from enlaza.names.variants import one_edit_away
-from enlaza.text.terms import terms
 from support import ENTITIES, compiled, entity
 
 MORE = [
@@ -34,9 +33,9 @@ def profiles(tmp_path_factory):
     return Profiles(compiled(tmp_path_factory.mktemp("kb"), ENTITIES + MORE))
 
 
-def best(profiles, name, type_, lang="en", without=(), text=""):
+def best(profiles, name, type_, lang="en", without=(), beside=()):
     query = Query((Name(name),), EntityType(type_), Language(lang))
-    found = find_candidates(profiles, query, without, Hints((), terms(text, query.lang)))
+    found = find_candidates(profiles, query, without, Hints(beside))
     return (found[0].profile.entity.id, found[0].fuzziness) if found else None
 
 
@@ -54,6 +53,9 @@ def best(profiles, name, type_, lang="en", without=(), text=""):
         ("St. Louis", "GPE", "en", "louis", Fuzziness.EXACT),
         ("Rocket Acme", "ORG", "en", "acme", Fuzziness.ALL_WORDS),
         ("Tbilissi", "GPE", "en", "Q994", Fuzziness.MISSPELT),
+        ("Mike Jordan", "PER", "en", "Q41421", Fuzziness.VARIANT),
+        ("Dejiang Zhang", "PER", "en", "zhang", Fuzziness.VARIANT),
+        ("Evgenii Primakoff", "PER", "en", "primakov", Fuzziness.MISSPELT),
         ("普利马可夫", "PER", "zh", "primakov", Fuzziness.VARIANT),
         ("普里马高夫", "PER", "zh", "primakov", Fuzziness.MISSPELT),
         ("Acme Rocket Overseas", "ORG", "en", "acme", Fuzziness.MOST_WORDS),
@@ -95,4 +97,4 @@ def test_a_small_word_is_no_acronym(profiles):
 
 def test_the_document_completes_a_bare_name(profiles):
     assert best(profiles, "Gobierno", "ORG", "es")[0] == "spanish"
-    assert best(profiles, "Gobierno", "ORG", "es", text="Huelga en Francia")[0] == "french"
+    assert best(profiles, "Gobierno", "ORG", "es", beside=["Francia"])[0] == "french"

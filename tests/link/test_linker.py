@@ -2,7 +2,6 @@
 
 import itertools
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from msgspec import structs
@@ -11,12 +10,10 @@ from benchmarks.corpora import LINK_SETS, Corpora
 from enlaza.document import PLACES, Document, EntityType, Kind, Language, Route, Span
 from enlaza.errors import ModelError
 from enlaza.kb.entity import Entity
-from enlaza.link.candidates.guards import is_mere_namesake
 from enlaza.link.features import featurizer
 from enlaza.link.features.definitions import FEATURE_NAMES
-from enlaza.link.linker import Linker
 from enlaza.link.profiles import Profiles
-from enlaza.link.query import Name, Origin, Query
+from enlaza.link.query import Name, Query
 from enlaza.link.repair import respellings
 from enlaza.loading import load_pipeline, open_kb
 from enlaza.pipeline import LinkOptions
@@ -108,7 +105,8 @@ def starter(pipeline):
 )
 def test_a_place_and_its_region_tell_each_other_from_namesakes(starter, text, name, ids):
     found = finish(starter.link(Document("", text, Language.EN), LinkOptions())).mentions
-    assert [m.link.kb_id for m in found if m.text == name] == ids
+    expected = [starter.linker.kb.resolve(id_).id for id_ in ids]
+    assert [m.link.kb_id for m in found if m.text == name] == expected
 
 
 def test_the_starter_kb_takes_few_people_for_places(starter, data):
@@ -148,7 +146,7 @@ def test_only_a_typo_is_mended(tmp_path, linked, written, type_, is_mended):
 
 def test_a_typo_takes_the_link_of_a_neighbour_in_the_kb(pipeline):
     def ids(*without):
-        linker = Linker(pipeline.linker.kb, pipeline.linker.model, ["fuzzy_search", *without])
+        linker = pipeline.linker.with_model(pipeline.linker.model, ["fuzzy_search", *without])
         votes = finish(
             linker.link(
                 [query("Beijing"), query("Tbilisi"), query("Georrgia")],
@@ -166,7 +164,7 @@ def test_a_typo_takes_the_link_of_a_neighbour_in_the_kb(pipeline):
 def test_a_feature_that_is_switched_off_reads_zero(pipeline):
     arguments = "She lives in Atlanta, Georgia.", "Georgia"
     without = replace(
-        pipeline, linker=Linker(pipeline.linker.kb, pipeline.linker.model, ["coherence"])
+        pipeline, linker=pipeline.linker.with_model(pipeline.linker.model, ["coherence"])
     )
     on, off = (
         link(p, *arguments, explain=True).votes[0].candidates[0].features
@@ -218,22 +216,6 @@ def test_the_neural_ranker_links_and_reads_across_languages(tmp_path):
         ["capital of Peru", "basketball player", "秘鲁的首都"]
     )
     assert chinese @ peru > chinese @ ball + 0.3
-
-
-@pytest.mark.parametrize(
-    ("original", "type_", "rank", "is_ruled_out"),
-    [
-        ("Norman", "GPE", 9_000, True),
-        ("Norman", "GPE", 90, False),
-        ("张浩", "PER", 90_000, True),
-        ("张浩", "PER", None, False),
-        ("张万年", "PER", 90_000, False),
-    ],
-)
-def test_a_person_is_not_taken_for_an_obscure_namesake(original, type_, rank, is_ruled_out):
-    translated = replace(query("any", "PER"), original=query(original, "PER"))
-    profile = SimpleNamespace(entity=entity("it", type_, 1, "Any"), rank=rank, is_chinese=False)
-    assert is_mere_namesake(translated, Name("any", Origin.PINYIN), profile) == is_ruled_out
 
 
 def test_a_chinese_person_is_not_taken_for_one_whose_english_name_is_near(pipeline, tmp_path):

@@ -10,6 +10,7 @@ from enlaza.names.keys import name_key
 from enlaza.names.script import has_han
 from enlaza.names.similarity import Folded, bigrams
 from enlaza.names.similarity import dice as dice_of
+from enlaza.names.sounds import pinyin as romanised
 from enlaza.names.sounds import sound
 
 
