@@ -20,6 +20,8 @@ from enlaza.training.linker.hiding import View
 from enlaza_client.labels import Label, Labelled
 
 _ALONE, _ON_A_BASE = View("an own list", weight=2), View("an own list on the KB", weight=2)
+_NIL_WEIGHT = 3.3
+"""So that the names outside a list weigh as much as those in it."""
 _MARKED = regex.compile(r"\[([^|\]]+)\|([^\]]+)\]")
 
 
@@ -39,7 +41,8 @@ def own_list_examples(pipeline: Pipeline, base: Path) -> Iterator[Example]:
         linker = pipeline.linker.with_kb(KnowledgeBase(folder))
         maker = ExampleMaker(replace(pipeline, linker=linker), None)
         for document in read_marked(texts):
-            yield from (replace(example, view=view) for example in maker.examples(document))
+            seen = replace(view, weight=_NIL_WEIGHT) if document.mentions[0].is_nil else view
+            yield from (replace(example, view=seen) for example in maker.examples(document))
 
     for rows in sorted((shipped("linker") / "own-lists").glob("*.csv")):
         with TemporaryDirectory() as scratch:
