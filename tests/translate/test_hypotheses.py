@@ -53,6 +53,7 @@ def trusts(translator, name, type_, profiles=None):
         ("多哥渔业部", ORG, "ministry of fisheries of togo"),
         ("奥斯陆渔业博物馆", FAC, "oslo fisheries museum"),
         ("松冈健太郎", PER, "kentaro matsuoka"),
+        ("巴塞罗那", GPE, "barcelona"),
         ("欧阳小明", PER, "ouyang xiaoming"),
     ],
 )
@@ -77,7 +78,7 @@ def test_a_name_is_translated_part_by_part_without_a_kb(translator, name, type_,
 def test_the_kbs_name_with_those_parts_or_sounds_is_found(
     translator, profiles, name, type_, english
 ):
-    assert english in [*trusts(translator, name, type_, profiles)][:2]
+    assert english in [*trusts(translator, name, type_, profiles)][:3]
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_a_near_miss_is_steered_to_the_kbs_name(english, miss, name):
 
 def test_fallback_does_not_link_again_what_english_writes_the_same_way(english):
     def paths(mode):
-        found = link(english, "Vive en Madrid.", "Madrid", "es", explain=True, translation=mode)
+        found = link(english, "Vive en Ayllón.", "Ayllón", "es", explain=True, translation=mode)
         return [vote.path for vote in found.votes]
 
     assert paths(Translation.FALLBACK) == ["native"]

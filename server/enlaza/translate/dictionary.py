@@ -54,7 +54,8 @@ class Dictionary(msgspec.Struct, frozen=True):
     def whole(self, key: str, type_: EntityType | None) -> list[str]:
         """A town may be written like a person, so the type decides where to look."""
         tables = [self.people] if type_ in (EntityType.PER, None) else []
-        tables += [self.names] if type_ is EntityType.PER else [self.bodies, self.names]
+        tables += [self.bodies] if type_ in (EntityType.ORG, EntityType.FAC) else []
+        tables += [self.names] if type_ is EntityType.PER else [self.names, self.bodies]
         senses = (sense for table in tables for sense in table.get(key, []))
         return [*dict.fromkeys(senses)][:_MOST_SENSES]
 
