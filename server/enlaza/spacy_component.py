@@ -36,7 +36,8 @@ class EnlazaComponent:
         Doc.set_extension("enlaza_error", default=None, force=True)
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        (annotated,) = self.pipe([doc])  # Read to its end, or the call would count as cancelled.
+        return annotated
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         from enlaza_client import Document, Options

@@ -160,7 +160,7 @@ def _shards(documents: Iterable[Input]) -> Iterator[list[tuple[Document | None, 
     size = 0
     for one in documents:
         shard.append((one, None) if isinstance(one, Document) else (None, one))
-        size += 100 + len(getattr(one, "text", ""))
+        size += 100 + len(one.text or "")
         if size >= _SHARD_CHARACTERS:
             yield shard
             shard, size = [], 0
