@@ -41,7 +41,7 @@ def test_a_link_comes_with_its_rows_attributes_and_any_id_that_is_not_nil(tmp_pa
         ("NILE-2", ("Owner", "Ann"))
     }
     assert (cluster.kb_id, cluster.members[0].mention.attributes) == ("NILE-2", {"Owner": "Ann"})
-    assert '"attributes":{"Owner":"Ann"}' in result_line(result)
+    assert '"attributes":{"Owner":"Ann"}' in result_line(Document(result.id, ""), result)
 
 
 def test_importing_it_loads_no_other_package():
