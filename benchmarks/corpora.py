@@ -42,6 +42,8 @@ SETS = {
         "linking/meantime.es",
     ],
     "John Smith": ["clustering/johnsmith.en"],
+    "WePS": ["clustering/weps.en"],
+    "ECB+": ["clustering/ecb.en"],
 }
 LINK_SETS = ("link-en", "link-es", "link-zh")
 EVENT_SETS = ("events-en", "events-es", "events-zh")

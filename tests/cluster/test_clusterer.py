@@ -87,6 +87,61 @@ def test_lookalikes_never_merge_even_through_a_third_name(items, lang, type_, on
     assert not any("a b" in members for members in clustered(*documents))
 
 
+@pytest.mark.parametrize(
+    ("lang", "one", "other", "short", "type_"),
+    [
+        ("es", "Fiscalía de Milán", "Fiscalía de Lyon", "Fiscalía", "ORG"),
+        ("en", "Plymouth Argyle", "Plymouth Gin", "Plymouth", "ORG"),
+        ("en", "Plymouth Argyle", "Plymouth Gin", "Plymouth", "GPE"),
+        ("zh", "俄罗斯国防部", "法国国防部", "国防部", "ORG"),
+    ],
+)
+def test_a_short_form_never_chains_two_bodies(items, lang, one, other, short, type_):
+    same = " Reykjavik fishing treaty"
+    documents = [
+        items(id_, name + same, (name, own), lang=lang)
+        for id_, name, own in [("a", one, "ORG"), ("b", other, "ORG"), ("c", short, type_)]
+    ]
+    assert not any("a b" in members for members in clustered(*documents))
+
+
+def test_a_bare_word_for_a_body_is_no_evidence_but_its_link_is(items):
+    def document(id_, **more):
+        return items(id_, "Lo dijo el Senado ayer.", ("Senado", "ORG"), lang="es", **more)
+
+    linked = [document(id_, links={"Senado": ("Q1", 0.6)}) for id_ in "cd"]
+    assert clustered(document("a"), document("b"), *linked) == {"a": None, "b": None, "c d": "Q1"}
+
+
+@pytest.mark.parametrize(
+    ("type_", "full", "short"),
+    [
+        ("ORG", "Tucson Roadrunners", "Roadrunners"),
+        ("PER", "J. Edwin Quarles Jr.", "Edwin Quarles"),
+        ("PER", "Christopher Quarles", "Chris Quarles"),
+        ("GPE", "Tucson", "Tucson's"),
+    ],
+)
+def test_a_shorter_name_joins_the_full_one_in_the_same_story(items, type_, full, short):
+    story = "{} won the overtime shootout against the Calgary goalkeeper in the hockey playoffs."
+    documents = [items(name, story.format(name), (name, type_)) for name in (full, short)]
+    assert len(clustered(*documents)) == 1
+
+
+def test_a_shared_title_never_counts_against_a_match():
+    assert min(one.weights["same_phrase"] for one in (CLASSIFIER.people, CLASSIFIER.others)) >= 0
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_mentions_with_different_links_are_never_one_item(pipeline, mode):
+    text = "Leaving Cordoba, she flew over the sea to Cordoba."
+    mentions = mentions_in(text, ("Cordoba", "GPE"), ("Cordoba", "GPE"))
+    linked = (replace(m, link=Link(f"Q{n}", "", None, 0.6)) for n, m in enumerate(mentions))
+    document = Document("a", text, Language.EN, tuple(linked))
+    found = finish(pipeline.cluster([document], mode)).clusters
+    assert [(one.id, [m.place for m in one.members]) for one in found] == [("Q0", [0]), ("Q1", [1])]
+
+
 def test_a_cluster_votes_on_its_link_only_when_inductive(items):
     text, name = "Marta Quiroga spoke.", ("Marta Quiroga", "PER")
     documents = [items("a", text, name, links={name[0]: ("Q1", 0.9)}), items("b", text, name)]

@@ -1,14 +1,15 @@
 import json
+from dataclasses import replace
 
 from enlaza.cluster.pairs import read_classifier
 from enlaza.settings import Settings
+from enlaza.training.clusterer.documents import linked_documents
 from enlaza.training.clusterer.train import train_clusterer
 
 PEOPLE = {"Ann Lee": "paints portraits in oils", "Bob Ray": "flies airships over oceans"}
 RECIPE = """
 version = "test"
 gold = ["gold.jsonl"]
-unlabelled = []
 even_odds = { people = 4, others = 7 }
 threshold = 0.4
 """
@@ -30,3 +31,21 @@ def test_shared_words_are_learnt_from_made_namesakes(tmp_path, kb_folder):
     train_clusterer(tmp_path / "recipe.toml", tmp_path, tmp_path, Settings(kb=kb_folder))
     weights = read_classifier(tmp_path).people.weights
     assert weights["terms"] > 1 > 0 > weights["ambiguity"]
+
+
+def test_translations_take_turns_and_are_linked_only_once(tmp_path, pipeline):
+    files = [tmp_path / f"{lang}.jsonl" for lang in ("en", "es")]
+    for file in files:
+        lines = (
+            {
+                "id": f"{file.stem}{n}",
+                "lang": file.stem,
+                "text": "Lima",
+                "mentions": [{"start": 0, "end": 4}],
+            }
+            for n in range(3)
+        )
+        file.write_text("\n".join(map(json.dumps, lines)))
+    linked = linked_documents(files, pipeline, tmp_path)
+    assert [one.document.id for one in linked] == ["en0", "es1", "en2"]
+    assert linked_documents(files, replace(pipeline, recognizer=None), tmp_path) == linked

@@ -51,6 +51,8 @@ class Labelled(Struct, frozen=True, omit_defaults=True):
     eval_span: tuple[int, int] | None = None
     partial: bool = False
     """Whether only some mentions are labelled, so that finding another is no mistake."""
+    block: str | None = None
+    """Some corpora are clustered in parts, such as the pages that a search for one name found."""
 
 
 def as_labelled(result: Result) -> Labelled:

@@ -26,6 +26,10 @@ def bag_of(weights: Mapping[str, float], most: int) -> Bag:
     return np.array([(term_hash(term), weights[term]) for term in heaviest], _ENTRY).tobytes()
 
 
+def size_of(bag: Bag) -> int:
+    return len(bag) // _ENTRY.itemsize
+
+
 def heaviest_terms(bag: Bag, count: int) -> list[int]:
     hashes: list[int] = np.frombuffer(bag, _ENTRY)["term"][:count].tolist()
     return hashes
@@ -34,7 +38,7 @@ def heaviest_terms(bag: Bag, count: int) -> list[int]:
 def cosines(bags: Sequence[Bag], own: Sequence[Collection[int]]) -> tuple[Array, Array]:
     """The weighted and the binary cosine of each two bags. Each leaves out its `own` terms."""
     entries = np.frombuffer(b"".join(bags), _ENTRY)
-    rows = np.repeat(np.arange(len(bags)), [len(bag) // _ENTRY.itemsize for bag in bags])
+    rows = np.repeat(np.arange(len(bags)), [*map(size_of, bags)])
     left_out = np.array(sorted(row << 32 | t for row, terms in enumerate(own) for t in terms))
     kept = ~among(rows << 32 | entries["term"], left_out)
     rows, weights = rows[kept], entries["weight"][kept].astype(np.float64)

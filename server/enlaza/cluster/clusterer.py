@@ -8,11 +8,12 @@ from itertools import groupby, islice
 
 from enlaza.cluster.coherence import relinked
 from enlaza.cluster.items import Item
-from enlaza.cluster.likeness import clash
+from enlaza.cluster.likeness import Likeness, clash, is_short_for, is_shorter
 from enlaza.cluster.namesakes import Part, split_namesakes
 from enlaza.cluster.pairs import PairClassifier
 from enlaza.cluster.synonyms import find_synonyms
 from enlaza.cluster.vote import count_votes, winner
+from enlaza.document import Language
 from enlaza.steps import Steps, map_in_steps
 from enlaza_client.nil import is_nil_id
 
@@ -97,8 +98,8 @@ def find_groups(
             forest.add(part)
         if not number % _NAMES_A_STEP:
             yield
-    for one, other in (yield from find_synonyms(forest.parts, classifier)):
-        forest.join_synonyms(one, other)
+    for one, other, alike in (yield from find_synonyms(forest.parts, classifier)):
+        forest.join_synonyms(one, other, alike)
     return [group for group in (*fixed, *forest.groups()) if group.items]
 
 
@@ -168,13 +169,27 @@ class _Forest:
         self.parts.append(part)
         self._groups.append(group)
 
-    def join_synonyms(self, one: int, other: int) -> None:
+    def join_synonyms(self, one: int, other: int, alike: Likeness) -> None:
+        if is_shorter(self.parts[other][0], self.parts[one][0]):
+            one, other = other, one
         ours, theirs = self._root(self._groups[one]), self._root(self._groups[other])
-        # Namesakes that the second stage kept apart stay apart, and so do two given names.
-        if (ours.items or theirs.items) and ours.names.keys().isdisjoint(theirs.names.keys()):
-            few, others = ([*islice(g.names.values(), _NAMES_CHECKED)] for g in (ours, theirs))
-            if not any(clash(left, right) for left in few for right in others):
-                self._join(ours, theirs)
+        if ours is theirs or not (ours.items or theirs.items):
+            return
+        # Namesakes that the second stage kept apart stay apart, but two uses of a short name may
+        # each prove to be the full one.
+        short = self.parts[one][0]
+        if (ours.names.keys() & theirs.names.keys()) - ({short.key} if alike.shortened else set()):
+            return
+        few, others = ([*islice(g.names.values(), _NAMES_CHECKED)] for g in (ours, theirs))
+        # One use of a short name stands for one full name, and so never chains two together.
+        if alike.shortened and any(is_short_for(short, full) for full in few):
+            return
+        # Where both are named in English too, a guess at the English adds nothing.
+        in_english = all(any(item.lang is Language.EN for item in own) for own in (few, others))
+        if in_english and alike.is_guess:
+            return
+        if not any(clash(left, right) for left in few for right in others):
+            self._join(ours, theirs)
 
     def groups(self) -> list[Group]:
         return [*dict.fromkeys(map(self._root, self._groups))]

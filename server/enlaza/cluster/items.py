@@ -10,6 +10,7 @@ import regex
 from msgspec import structs
 
 from enlaza.cluster.bags import Bag, bag_of
+from enlaza.cluster.generic import count_body_words
 from enlaza.coreference.chains import Chain, find_chains
 from enlaza.document import Document, EntityType, Kind, Language, Link, Member, Mention
 from enlaza.kb.entity import without_qualifier
@@ -29,13 +30,14 @@ from enlaza.translate.names import NameTranslator
 SURE = 0.75
 """The confidence above which equal links merge (Monahan et al. 2011, footnote 4)."""
 
-_DOCUMENT_TERMS, _ENTITIES, _NEARBY_TERMS = 160, 40, 24
-_MENTIONS_READ = 4
+DOCUMENT_TERMS, _ENTITIES, _NEARBY_TERMS = 160, 40, 64
+_MENTIONS_READ = 6
 _TRANSLATIONS = 5
 _LEAST_TRUST = 1e-4
 _CHAINS_A_STEP = 32
 # The capitalised word that a longer phrase adds in front: "Captain" John Smith, "Vecernje" Novosti.
 _EMBEDDING = regex.compile(r"(?<=[\p{L},] )(\p{Lu}\p{L}+)\.? $")
+_POSSESSIVE = regex.compile(r"(?<=\w{2})['’]s$")
 
 
 class Item(msgspec.Struct, frozen=True, gc=False):
@@ -61,6 +63,8 @@ class Item(msgspec.Struct, frozen=True, gc=False):
     terms: Bag = b""
     entities: Bag = b""
     """The document's other names, in a form that is the same in every language."""
+    body_words: int = 0
+    """If its name only says what kind of body it is, how many words that takes."""
     is_contrasted: bool = False
     """Its document uses its name for another entity too, so no vote may change its link."""
     group: int = 0
@@ -69,9 +73,16 @@ class Item(msgspec.Struct, frozen=True, gc=False):
     """Whether a correction applies to that group."""
 
     @property
+    def is_evidence(self) -> bool:
+        """A nominal, or a bare "Police", says nothing about one in another document."""
+        return bool(self.words) and self.body_words != 1
+
+    @property
     def key(self) -> str:
-        """What the first stage groups by. A nominal has a key of its own, so it stays alone."""
-        return self.words.replace(" ", "") or f"\0{self.digest}"
+        """What the first stage groups by. A name that is no evidence goes only with its link."""
+        if self.is_evidence:
+            return self.words.replace(" ", "")
+        return f"\0{self.words}\0{self.kb_id if self.words and self.kb_id else self.digest}"
 
     @property
     def is_han(self) -> bool:
@@ -94,7 +105,7 @@ def items_of(
         english += _english(chunk, document.lang, translator)
         yield
     seed = hashlib.blake2b(f"{sent.id}\0{sent.text}".encode()).digest()
-    text_terms = bag_of(terms(document.text, document.lang), _DOCUMENT_TERMS)
+    text_terms = _terms(document.text, document.lang, DOCUMENT_TERMS)
     weights = {
         token: weight
         for chain, names in zip(chains, english, strict=True)
@@ -127,12 +138,15 @@ def items_of(
             items.append(item([at], mention.text, mention.link, words="", type=mention.type))
     for number, (chain, link) in enumerate(zip(chains, links, strict=True)):
         read = [document.mentions[at] for at in chain.mentions[:_MENTIONS_READ]]
+        words = _words(chain.names[0], chain.type)
+        is_person = chain.type is EntityType.PER
         items.append(
             item(
                 members[number],
                 chain.names[0],
                 link,
-                words=" ".join(without_titles(name_words(chain.names[0]), chain.type)),
+                words=" ".join(words),
+                body_words=0 if is_person else count_body_words(words, document.lang),
                 type=chain.type,
                 english=english[number],
                 phrase=_phrase(document.text, read[0]),
@@ -195,7 +209,7 @@ def _link_of(document: Document, chain: Chain) -> Link | None:
 def _english(
     chains: Sequence[tuple[Chain, Link | None]], lang: Language, translator: NameTranslator
 ) -> list[tuple[tuple[str, float], ...]]:
-    """A sure link's label spares the translator."""
+    """A sure link's label spares the translator. Only a dictionary's first sense is certain."""
     known: dict[int, str] = {}
     for at, (chain, link) in enumerate(chains):
         latin = [name for name in chain.names if not has_han(name)]
@@ -206,14 +220,21 @@ def _english(
     asked = [(c.names[0], c.type) for at, (c, _) in enumerate(chains) if at not in known]
     translated = iter(translator.hypotheses(asked))
     return [
-        ((" ".join(without_titles(name_words(known[at]), chain.type)), 1.0),)
+        ((" ".join(_words(known[at], chain.type)), 1.0),)
         if at in known
         else tuple(
-            (name.text, 1.0 if name.origin is Origin.ATTESTED else max(name.trust, _LEAST_TRUST))
-            for name in next(translated)[:_TRANSLATIONS]
+            (
+                name.text,
+                max(name.trust, _LEAST_TRUST, float(name.origin is Origin.ATTESTED and not place)),
+            )
+            for place, name in enumerate(next(translated)[:_TRANSLATIONS])
         )
         for at, (chain, _) in enumerate(chains)
     ]
+
+
+def _words(name: str, type_: EntityType | None) -> list[str]:
+    return without_titles(name_words(_POSSESSIVE.sub("", name)), type_)
 
 
 def _phrase(text: str, mention: Mention) -> str:
@@ -222,8 +243,13 @@ def _phrase(text: str, mention: Mention) -> str:
 
 
 def _nearby(document: Document, mentions: Sequence[Mention]) -> Bag:
-    reach, text = RULES[document.lang].cluster_context, document.text
-    around = (
-        f"{text[max(m.start - reach, 0) : m.start]} {text[m.end : m.end + reach]}" for m in mentions
-    )
-    return bag_of(terms(" ".join(around), document.lang), _NEARBY_TERMS)
+    reach, around, done = RULES[document.lang].cluster_context, [], 0
+    for mention in sorted(mentions, key=lambda mention: mention.start):
+        around.append(document.text[max(mention.start - reach, done) : mention.end + reach])
+        done = mention.end + reach
+    return _terms(" ".join(around), document.lang, _NEARBY_TERMS)
+
+
+def _terms(text: str, lang: Language, most: int) -> Bag:
+    """Numbers are left out. Each is rare, but most are years and counts that any text may have."""
+    return bag_of({term: w for term, w in terms(text, lang).items() if term.isalpha()}, most)

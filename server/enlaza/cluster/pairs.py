@@ -1,5 +1,7 @@
 """The probability that two items are one entity (Monahan et al. 2011, section 3.2.1)."""
 
+import math
+import operator
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -8,8 +10,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from enlaza.cluster.bags import cosines, term_hash
-from enlaza.cluster.items import SURE, Item, entity_tokens
+from enlaza.cluster.bags import cosines, size_of, term_hash
+from enlaza.cluster.items import DOCUMENT_TERMS, SURE, Item, entity_tokens
 from enlaza.cluster.likeness import Likeness
 from enlaza.document import PLACES, EntityType, Language
 from enlaza.inference.numeric import Array, Logistic
@@ -26,15 +28,21 @@ FEATURE_NAMES = [
     "terms",
     "shared_terms",
     "nearby_terms",
+    "length",
     "entities",
     "other_language",
     "entities_across_languages",
     "same_phrase",
     "other_phrase",
     "ambiguity",
+    "vague",
+    "terms_if_vague",
+    "entities_if_vague",
     *Likeness._fields,
 ]
 _CHINESE_AMBIGUITY = {1: 6, 2: 4.8, 3: 3.8}
+_BY_RARITY = 1.1, 0.5
+"""The weights of a name's rarest word and of the next, chosen on WePS and John Smith."""
 
 
 class PairClassifier(msgspec.Struct, frozen=True):
@@ -59,10 +67,14 @@ def read_classifier(folder: Path) -> PairClassifier:
 
 
 def ambiguity(item: Item) -> float:
-    """How likely a namesake is, on the Zipf scale of the name's rarest word."""
-    if not item.is_han:
-        return min((zipf_frequency(word, Language.EN) for word in item.words.split()), default=RARE)
-    return _CHINESE_AMBIGUITY.get(len(item.key), RARE) if item.type is EntityType.PER else RARE
+    """How likely a namesake is, from `RARE` up, by the Zipf frequency of its two rarest words.
+
+    It rises fastest at first: a name that is at all usual has namesakes, and more change little.
+    """
+    if item.is_han:
+        return _CHINESE_AMBIGUITY.get(len(item.key), RARE) if item.type is EntityType.PER else RARE
+    usual = sorted(zipf_frequency(word, Language.EN) - RARE for word in item.words.split())
+    return RARE + math.sqrt(max(sum(map(operator.mul, usual, _BY_RARITY)), 0))
 
 
 def compare(
@@ -93,7 +105,13 @@ def pair_features(
     terms, shared_terms = cosines([item.terms for item in items], own_terms)
     nearby = cosines([item.nearby for item in items], own_terms)[0]
     entities = np.sqrt(cosines([item.entities for item in items], own_tokens)[0][left, right])
+    # Two long texts share some words by chance, and say more by sharing few than two short ones.
+    length = np.sqrt([size_of(item.terms) / DOCUMENT_TERMS for item in items])
     ambiguous = np.array([ambiguity(item) - RARE for item in items])
+    names = np.zeros((len(left), len(Likeness._fields))) if names is None else names
+    # All that they have in common is a short name, or one like "Supreme Court".
+    generic = np.array([bool(item.body_words) for item in items])
+    vague = generic[left] | generic[right] | (names[:, Likeness._fields.index("shortened")] > 0)
     return np.column_stack(
         [
             same_link * ours * theirs,
@@ -103,11 +121,15 @@ def pair_features(
             type_conflict,
             place[left] & place[right],
             *(np.sqrt(matrix[left, right]) for matrix in (terms, shared_terms, nearby)),
+            np.minimum(length[left], length[right]) * ~other_language,
             entities,
             other_language,
             entities * other_language,
             *compared([item.phrase for item in items]),
             np.maximum(ambiguous[left], ambiguous[right]),
-            np.zeros((len(left), len(Likeness._fields))) if names is None else names,
+            vague,
+            vague * np.sqrt(terms[left, right]),
+            vague * entities,
+            names,
         ]
     )

@@ -20,9 +20,12 @@ _PARTS_A_STEP = 200
 
 def find_synonyms(
     parts: Sequence[Part], classifier: PairClassifier
-) -> Steps[list[tuple[int, int]]]:
-    """The pairs of parts that are likely one entity, the likeliest first."""
-    scored: list[tuple[float, int, int]] = []
+) -> Steps[list[tuple[int, int, Likeness]]]:
+    """The pairs of parts that are likely one entity.
+
+    Those whose names agree exactly come first, so that no near miss can stand in their way.
+    """
+    scored: list[tuple[float, int, int, Likeness]] = []
     for chunk in chunks((yield from close_pairs(parts)), _PAIRS_AT_ONCE):
         items: list[Item] = []
         pairs = []
@@ -37,14 +40,17 @@ def find_synonyms(
         names = np.array([alike for _, _, alike in chunk])[numbers]
         probabilities = classifier.probabilities(items, left, right, names)
         means = np.bincount(numbers, probabilities) / np.bincount(numbers)
-        scored += [(-mean, *pair[:2]) for mean, pair in zip(means.tolist(), chunk, strict=True)]
+        scored += [(-mean, *pair) for mean, pair in zip(means.tolist(), chunk, strict=True)]
         yield
-    return [(one, other) for mean, one, other in sorted(scored) if -mean >= classifier.threshold]
+    likely = (pair[1:] for pair in sorted(scored) if -pair[0] >= classifier.threshold)
+    return sorted(
+        likely, key=lambda pair: (pair[2].is_guess, pair[2].spelling_gap > 0, pair[2].shortened)
+    )
 
 
 def close_pairs(parts: Sequence[Part]) -> Steps[list[tuple[int, int, Likeness]]]:
     named = sorted(
-        (at for at, part in enumerate(parts) if part[0].words), key=lambda at: -len(parts[at])
+        (at for at, part in enumerate(parts) if part[0].is_evidence), key=lambda at: -len(parts[at])
     )
     blocks: defaultdict[str, list[int]] = defaultdict(list)
     close = []

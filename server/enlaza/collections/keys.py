@@ -20,7 +20,7 @@ def document_key(document_id: str) -> bytes:
 
 
 def blocking_keys_of(item: Item) -> list[int]:
-    if not item.words:
+    if not (item.is_evidence or (item.words and item.kb_id)):
         return []
     found = [hashed(item.key, key) for key in ([0] if item.sure_id else context_keys(item))]
     return [*dict.fromkeys([*found, *(hashed("", key) for key in sorted(name_keys(item)))])]

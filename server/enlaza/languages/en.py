@@ -35,6 +35,16 @@ XK=Kosovar,Kosovan YE=Yemeni ZA=South_African ZM=Zambian ZW=Zimbabwean
 RULES = Rules(
     name="English",
     script=Script.ALPHABET,
+    body_words=(
+        "academy administration agency airport army assembly association authority bank board "
+        "cabinet chamber church college commission committee company congress council court "
+        "department embassy federation force forces foundation government guard hospital house "
+        "institute league military ministry navy office parliament party police prosecutors "
+        "school senate service union university air appeals armed central city civil coast "
+        "constitutional county defence defense education election electoral federal finance "
+        "foreign affairs general health high interior justice local municipal national regional "
+        "representatives security state supreme"
+    ).split(),
     codes=Codes(stanza="en", wikidata=("en", "mul", "en-gb", "en-us"), cldr=("en",)),
     sample="Ann lives in Leeds.",
     names=NameRules(

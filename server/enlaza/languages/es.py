@@ -35,6 +35,17 @@ ZW=zimbabuense
 RULES = Rules(
     name="Spanish",
     script=Script.ALPHABET,
+    body_words=(
+        "academia administracion aeropuerto agencia alcaldia armada asamblea asociacion audiencia "
+        "autoridad ayuntamiento banco camara cancilleria comision comite congreso consejo corte "
+        "delegacion departamento diputacion ejecutivo ejercito embajada federacion fiscalia "
+        "fuerza fuerzas fundacion gabinete gobierno guardia hospital instituto junta juzgado liga "
+        "marina ministerio oficina parlamento partido policia presidencia secretaria senado "
+        "servicio tribunal union universidad aerea armadas asuntos central civil constitucional "
+        "defensa diputados economia educacion electoral estado exteriores federal general "
+        "hacienda interior justicia local municipal nacional provincial regional relaciones "
+        "representantes salud sanidad seguridad superior suprema supremo"
+    ).split(),
     codes=Codes(
         stanza="es", wikidata=("es", "mul"), cldr=("es",), gettext=("es",), apertium="spa-eng"
     ),

@@ -98,5 +98,7 @@ class Rules:
     """The characters that one step recognises: about 700 word pieces."""
     link_context: int = 70
     """The characters on each side of a name that the linker reads."""
-    cluster_context: int = 160
+    cluster_context: int = 320
     """The same for the clusterer."""
+    body_words: Sequence[str] = ()
+    """Folded words that say what kind of body a name is, and not which one."""

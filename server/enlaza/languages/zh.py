@@ -5,6 +5,11 @@ from enlaza.languages.rules import Codes, NameRules, Patterns, Rules, Script
 RULES = Rules(
     name="Chinese",
     script=Script.HAN,
+    body_words=(
+        "政府 警方 警察 警察局 公安局 军方 军队 陆军 海军 空军 议会 国会 内阁 参议院 众议院 "
+        "法院 检察院 委员会 理事会 协会 大使馆 总统府 银行 大学 医院 机场 部 国防 外交 内政 "
+        "财政 卫生 教育 司法 国家 国民 联邦 中央 最高 宪法 选举 安全 武装 部队"
+    ).split(),
     codes=Codes(
         stanza="zh-hans",
         wikidata=("zh", "zh-hans", "zh-cn", "zh-hant", "zh-tw", "zh-hk"),
@@ -36,5 +41,5 @@ RULES = Rules(
     # A character says about as much as three or four letters.
     window=800,
     link_context=20,
-    cluster_context=50,
+    cluster_context=100,
 )

@@ -15,45 +15,53 @@ import msgspec
 import numpy as np
 from msgspec import structs
 
+from enlaza.cluster.bags import size_of
 from enlaza.cluster.items import Item
 from enlaza.cluster.likeness import SAME_NAME, Likeness
 from enlaza.cluster.pairs import (
     FEATURE_NAMES,
-    LINK_FEATURES,
     PairClassifier,
     ambiguity,
     pair_features,
 )
 from enlaza.cluster.synonyms import close_pairs
-from enlaza.document import Document, EntityType, Kind, Span
+from enlaza.document import Document, EntityType
 from enlaza.inference.numeric import Array, Logistic
 from enlaza.loading import load_pipeline
 from enlaza.names.frequency import RARE
-from enlaza.pipeline import LinkOptions, Pipeline
-from enlaza.progress import track
+from enlaza.pipeline import Pipeline
 from enlaza.settings import Settings
 from enlaza.steps import chunks, finish
-from enlaza.training.gold import as_document, fold_of
+from enlaza.training.clusterer.documents import Linked, linked_documents
+from enlaza.training.gold import fold_of
 from enlaza.training.logistic import fit_logistic
 from enlaza.training.recipes import read_recipe
-from enlaza_client.formats.labelled import read_labelled
-from enlaza_client.labels import Labelled
 
 _HIDDEN_SHARES = (0, 0.5, 1)
 _PAIRS_AN_ENTITY = 12
 _COMMON_NAMES = (3.0, 5.2)
 _AMBIGUITY = FEATURE_NAMES.index("ambiguity")
-_LINKS = slice(len(LINK_FEATURES))
+_FOR = (
+    "same_link sure_same_link same_phrase terms shared_terms nearby_terms entities terms_if_vague "
+    "entities_if_vague"
+)
+_AGAINST = "other_link other_phrase spelling_gap doubtful_translation"
+_SIGNS = dict.fromkeys(_FOR.split(), 1) | dict.fromkeys(_AGAINST.split(), -1)
+"""What two items share never counts against a match, whatever the made namesakes suggest."""
+
+_Strangers = dict[object, list[tuple[Item, str]]]
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     version: str
     gold: list[str]
-    unlabelled: list[str]
-    """Here two people with one full name count as one."""
     even_odds: dict[str, float]
     """For people and for others: the ambiguity of a name that is as likely as not a namesake's."""
     threshold: float
+    translations: list[str] = []
+    """Gold files with the same documents in the same order. Each document is taken from one."""
+    vague_odds: float = 1
+    """That two bodies which share only a short or generic name are different ones."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +70,6 @@ class Pairs:
     same: Array
     weights: Array
     people: Array
-    folds: Array
-    """Of each pair's two documents."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,53 +84,47 @@ class _Pair:
 
 def train_clusterer(recipe_file: Path, data: Path, out: Path, settings: Settings) -> None:
     recipe = read_recipe(recipe_file, Recipe)
-    classifier = fit_pairs(gather_pairs(recipe, data, load_pipeline(settings)), recipe)
+    pipeline = load_pipeline(settings)
+    sources = [[name] for name in recipe.gold] + [recipe.translations]
+    linked = [
+        one
+        for names in filter(None, sources)
+        for one in linked_documents([data / name for name in names], pipeline, settings.cache)
+    ]
+    classifier = _fitted(_gather_pairs(linked, recipe, pipeline), recipe)
     out.mkdir(parents=True, exist_ok=True)
     (out / "weights.json").write_bytes(msgspec.json.format(msgspec.json.encode(classifier)) + b"\n")
 
 
-def gather_pairs(recipe: Recipe, data: Path, pipeline: Pipeline) -> Pairs:
-    golds = [d for name in (*recipe.gold, *recipe.unlabelled) for d in read_labelled(data / name)]
-    linked = [_linked(gold, pipeline) for gold in track(golds, "Linking", "documents")]
+def _gather_pairs(linked: Sequence[Linked], recipe: Recipe, pipeline: Pipeline) -> Pairs:
     rng, pairs = random.Random(1), []
     for share in _HIDDEN_SHARES:
         labelled = [
             pair for document, ids in linked for pair in _items(document, ids, share, pipeline)
         ]
-        pairs += [*_of_one_name(labelled, recipe, rng), *_of_close_names(labelled, recipe, rng)]
+        strangers: _Strangers = defaultdict(list)
+        for one in labelled:
+            strangers[_kind_of(one[0])].append(one)
+        for pair, entity in (*_of_one_name(labelled, rng), *_of_close_names(labelled, rng)):
+            pairs.append(pair)
+            if pair.same and (pair.names == SAME_NAME or _is_vague(pair)):
+                pairs += _made_namesakes(pair, entity, strangers, recipe, rng)
     rows = np.concatenate([_features(chunk) for chunk in chunks(pairs, 50)])
     return Pairs(
         rows,
         np.array([pair.same for pair in pairs]),
         np.array([pair.weight for pair in pairs]),
         np.array([pair.one.type is pair.other.type is EntityType.PER for pair in pairs]),
-        np.array([[fold_of(pair.one.document), fold_of(pair.other.document)] for pair in pairs]),
     )
 
 
-def fit_pairs(
-    pairs: Pairs, recipe: Recipe, without_fold: int | None = None, links: bool = True
-) -> PairClassifier:
-    rows, usable = pairs.rows.copy(), (pairs.folds != without_fold).all(axis=1)
-    rows[:, _LINKS] *= links
+def _fitted(pairs: Pairs, recipe: Recipe) -> PairClassifier:
+    rows, same, weights = pairs.rows, pairs.same, pairs.weights
     people, others = (
-        fit_logistic(rows[at], pairs.same[at], FEATURE_NAMES, Logistic({}), 0.5, pairs.weights[at])
-        for at in (usable & (pairs.people == 1), usable & (pairs.people == 0))
+        fit_logistic(rows[at], same[at], FEATURE_NAMES, Logistic({}), 0.5, weights[at], _SIGNS)
+        for at in (pairs.people == 1, pairs.people == 0)
     )
     return PairClassifier(recipe.version, people, others, recipe.threshold)
-
-
-def _linked(gold: Labelled, pipeline: Pipeline) -> tuple[Document, list[str | None]]:
-    """The document as `Link` gives it, and which entity each mention is, if that is known."""
-    names = [m for m in gold.mentions if m.kind == Kind.NAM and m.is_required]
-    options = LinkOptions([Span(*m.span) for m in names] if gold.mentions else None)
-    document = finish(pipeline.link(as_document(gold), options))
-    if gold.mentions:
-        return document, [None if label.kb_id == "NIL" else label.kb_id for label in names]
-    return document, [
-        m.text if m.kind is Kind.NAM and m.type is EntityType.PER and " " in m.text else None
-        for m in document.mentions
-    ]
 
 
 def _items(
@@ -138,15 +138,16 @@ def _items(
         for m in document.mentions
     )
     for item in finish(pipeline.items(replace(document, mentions=mentions))):
-        if item.words and (
+        if item.is_evidence and (
             entity := next(filter(None, (ids[m.place] for m in item.members)), None)
         ):
             yield item, entity
 
 
 def _of_one_name(
-    labelled: Sequence[tuple[Item, str]], recipe: Recipe, rng: random.Random
-) -> Iterator[_Pair]:
+    labelled: Sequence[tuple[Item, str]], rng: random.Random
+) -> Iterator[tuple[_Pair, str]]:
+    """Each pair comes with the entity of its first item."""
     by_name: defaultdict[str, list[tuple[Item, str]]] = defaultdict(list)
     for pair in labelled:
         by_name[pair[0].key].append(pair)
@@ -156,14 +157,12 @@ def _of_one_name(
             options, min(len(options), _PAIRS_AN_ENTITY)
         ):
             if one.document != other.document and _is_comparable(ours, theirs):
-                yield from _with_namesakes(
-                    _Pair(one, other, ours == theirs), ours, labelled, recipe, rng
-                )
+                yield _Pair(one, other, ours == theirs), ours
 
 
 def _of_close_names(
-    labelled: Sequence[tuple[Item, str]], recipe: Recipe, rng: random.Random
-) -> Iterator[_Pair]:
+    labelled: Sequence[tuple[Item, str]], rng: random.Random
+) -> Iterator[tuple[_Pair, str]]:
     """At most two items of each name and entity, and people also by their surname alone."""
     chosen: defaultdict[tuple[str, str], list[Item]] = defaultdict(list)
     for item, entity in rng.sample(labelled, len(labelled)):
@@ -175,10 +174,11 @@ def _of_close_names(
     for left, right, names in finish(close_pairs([[item] for item, _ in kept])):
         (one, ours), (other, theirs) = kept[left], kept[right]
         if one.document != other.document and _is_comparable(ours, theirs):
-            pair = _Pair(one, other, ours == theirs, names)
-            yield from (
-                _with_namesakes(pair, ours, labelled, recipe, rng) if names.shortened else [pair]
-            )
+            yield _Pair(one, other, ours == theirs, names), ours
+
+
+def _is_vague(pair: _Pair) -> bool:
+    return bool(pair.names.shortened or pair.one.body_words or pair.other.body_words)
 
 
 def _is_comparable(ours: str, theirs: str) -> bool:
@@ -186,32 +186,36 @@ def _is_comparable(ours: str, theirs: str) -> bool:
     return ours == theirs or all(id_.startswith(("Q", "enwiki:")) for id_ in (ours, theirs))
 
 
-def _with_namesakes(
-    pair: _Pair,
-    entity: str,
-    labelled: Sequence[tuple[Item, str]],
-    recipe: Recipe,
-    rng: random.Random,
+def _kind_of(item: Item) -> object:
+    """A made namesake is like the item that it stands in for, so that only its story differs."""
+    return item.type, item.lang, size_of(item.terms).bit_length()
+
+
+def _made_namesakes(
+    pair: _Pair, entity: str, everyone: _Strangers, recipe: Recipe, rng: random.Random
 ) -> Iterator[_Pair]:
-    """The pair and, if it is one entity, made namesakes under its own name and a common one."""
-    yield pair
-    if not pair.same:
-        return
-    even = recipe.even_odds["people" if pair.one.type is EntityType.PER else "others"]
+    """For a pair that is one entity: the same under a common name, and namesakes under both."""
+    is_person = pair.one.type is EntityType.PER
+    even = recipe.even_odds["people" if is_person else "others"]
     common = rng.uniform(*_COMMON_NAMES)
     yield replace(pair, ambiguity=common)
     strangers = (
         item
-        for item, other in rng.choices(labelled, k=200)
-        if (item.type, item.lang) == (pair.other.type, pair.other.lang)
-        and other != entity
-        and item.document != pair.one.document
+        for item, other in rng.choices(everyone[_kind_of(pair.other)], k=12)
+        if other != entity and item.document != pair.one.document
     )
     for zipf, stranger in zip([ambiguity(pair.one), common] * 2, strangers, strict=False):
         # A namesake that the KB lists has a link of its own. Most are not listed.
         if rng.random() < 0.5:
             stranger = structs.replace(stranger, kb_id=None, confidence=0)
         odds = min(10 ** (zipf + pair.names.shortened - even), 10)
+        if _is_vague(pair) and not is_person:
+            odds, stranger = (
+                recipe.vague_odds,
+                structs.replace(stranger, body_words=pair.other.body_words),
+            )
+        else:
+            stranger = structs.replace(stranger, body_words=0)
         yield _Pair(pair.one, stranger, False, pair.names, odds / 2, zipf)
 
 
