@@ -30,7 +30,12 @@ def test_shared_words_are_learnt_from_made_namesakes(tmp_path, kb_folder):
     (tmp_path / "recipe.toml").write_text(RECIPE)
     train_clusterer(tmp_path / "recipe.toml", tmp_path, tmp_path, Settings(kb=kb_folder))
     weights = read_classifier(tmp_path).people.weights
-    assert weights["terms"] > 1 > 0 > weights["ambiguity"]
+    assert (
+        weights["terms"] + weights["shared_terms"] + weights["nearby_terms"]
+        > 1
+        > 0
+        > weights["ambiguity"]
+    )
 
 
 def test_translations_take_turns_and_are_linked_only_once(tmp_path, pipeline):

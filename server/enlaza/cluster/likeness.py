@@ -118,6 +118,8 @@ def _shortened(words: list[str], item: Item, short: list[str], other: Item) -> l
     if item.type is EntityType.PER and len(words) > 1 and len(short) == 2:
         is_nickname = words[0].startswith(short[0]) and 3 <= len(short[0]) <= len(words[0]) - 3
         forms += [[short[0], words[-1]]] * is_nickname
+    if item.type is EntityType.PER and len(words) == len(short) > 2:
+        forms.append([words[0], *(word[0] for word in words[1:-1]), words[-1]])
     return forms
 
 
