@@ -30,9 +30,9 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def served(kb: Path, workers: int = WORKERS) -> Iterator[Server]:
+def served(kb: Path, workers: int = WORKERS, *options: str) -> Iterator[Server]:
     with _command(
-        "serve", "--port=0", "--http-port=0", f"--kb={kb}", f"--workers={workers}"
+        "serve", "--port=0", "--http-port=0", f"--kb={kb}", f"--workers={workers}", *options
     ) as run:
         address, url = (run.stdout.readline().split()[-1] for _ in range(2))
         yield Server(address, url.rstrip("/"), psutil.Process(run.pid))

@@ -96,7 +96,7 @@ def annotate(
         (names_only and given_mentions, "--names-only cannot go with --given-mentions"),
         (collection == "", "--collection takes a name"),
         (
-            explain and format_ not in ("table", "jsonl", "parquet"),
+            explain and format_ not in ("table", "jsonl", "html", "parquet"),
             f"{format_} has no place for --explain",
         ),
         (out and format_ == "table", "a table is for the terminal; choose another --format"),

@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from enlaza_client import Document, Mention, Options, Result
+from enlaza_client import Mention, Result
 from enlaza_client.formats.html import results_page
+from support import enlaza
 
 NASTY = '</script><img src=x onerror="alert(1)">'
 
@@ -18,10 +19,14 @@ def saved(tmp_path):
     return save
 
 
-def test_a_click_shows_the_votes_and_steps_through_the_documents(page, client, saved):
-    documents = [Document("a", "La delegación llegó a Pekín."), Document("b", "代表团抵达北京。")]
-    results = client.link(documents, Options("always", explain=True))
-    page.goto(saved(zip([one.text for one in documents], results, strict=True)))
+def test_a_click_shows_the_votes_and_steps_through_the_documents(page, address, tmp_path):
+    (tmp_path / "in.csv").write_text(
+        "text\nLa delegación llegó a Pekín.\n代表团抵达北京。", "utf-8"
+    )
+    options = "--explain", "--translation", "always", "--server", address
+    run = enlaza("annotate", tmp_path / "in.csv", *options, "--out", tmp_path / "page.html")
+    assert run.returncode == 0, run.stderr
+    page.goto((tmp_path / "page.html").as_uri())
     page.locator(".passage").get_by_text("Pekín").click()
     expect(page.locator(".vote h3")).to_have_text(["In Spanish", "Through English"])
     page.get_by_label("next mention").click()

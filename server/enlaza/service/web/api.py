@@ -12,6 +12,7 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 
 from enlaza.errors import InvalidArgumentError
+from enlaza.service.activity import working
 from enlaza.service.rpc.gate import Gate
 from enlaza.service.rpc.servicer import Servicer
 from enlaza.service.web.failures import failure
@@ -94,11 +95,13 @@ class Api:
 
     async def _answer(self, method: MethodDescriptor, call: _Call) -> bytes:
         """JSON is converted in a thread, so that a large body holds up no other call."""
-        requests, as_array = await asyncio.to_thread(read_requests, method, await call.body())
-        given = _streamed(requests) if method.client_streaming else requests[0]
-        reply = await getattr(self._servicer, method.name)(given, call)
-        replies = call.replies if method.server_streaming else [reply]
-        return await asyncio.to_thread(write_replies, replies, as_array)
+        body = await call.body()
+        with working():  # From here on, nothing waits for the caller.
+            requests, as_array = await asyncio.to_thread(read_requests, method, body)
+            given = _streamed(requests) if method.client_streaming else requests[0]
+            reply = await getattr(self._servicer, method.name)(given, call)
+            replies = call.replies if method.server_streaming else [reply]
+            return await asyncio.to_thread(write_replies, replies, as_array)
 
 
 async def _streamed(requests: Iterable[Message]) -> AsyncIterator[Message]:

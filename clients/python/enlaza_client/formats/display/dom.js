@@ -10,7 +10,8 @@ export function h(selector, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (!isPresent(value)) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style") Object.entries(value).forEach((pair) => element.style.setProperty(...pair));
+    else if (name === "style")
+      Object.entries(value).forEach((pair) => element.style.setProperty(...pair));
     else element.setAttribute(name, value === true ? "" : value);
   }
   element.classList.add(...classes.filter(Boolean));
@@ -35,7 +36,10 @@ export function meter(share) {
 
 /** A list of terms and their values. */
 export function facts(pairs) {
-  return h("dl.facts", pairs.map(([term, value]) => [h("dt", term), h("dd", value)]));
+  return h(
+    "dl.facts",
+    pairs.map(([term, value]) => [h("dt", term), h("dd", value)]),
+  );
 }
 
 /** Make many items one stop for Tab, within which the arrows, Home and End move. */

@@ -28,7 +28,12 @@ export function inspection(mention, place, siblings, select, more) {
       "header",
       typeBadge(mention.type),
       siblings.length > 1 &&
-        h("span.steps", step("‹", "previous", -1), `${at + 1} of ${siblings.length}`, step("›", "next", 1)),
+        h(
+          "span.steps",
+          step("‹", "previous", -1),
+          `${at + 1} of ${siblings.length}`,
+          step("›", "next", 1),
+        ),
       button("×", () => select(null), { class: "icon", "aria-label": "Close" }),
     ),
     h("h2", h("bdi", { lang: mention.lang }, mention.text)),
@@ -60,7 +65,9 @@ function verdict(mention) {
 function explanation(mention) {
   if (mention.corrected) return "A correction has decided this.";
   if (mention.kind === "NOM") {
-    return mention.kb_id ? "A common noun that refers to this entity." : "A common noun, with no linked name behind it.";
+    return mention.kb_id
+      ? "A common noun that refers to this entity."
+      : "A common noun, with no linked name behind it.";
   }
   if (!mention.kb_id) return "The KB does not have it, or no candidate is likely enough.";
   const paths = {

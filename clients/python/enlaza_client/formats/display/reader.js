@@ -21,7 +21,8 @@ export function reader(text, mentions, { onSelect = () => {}, more = () => null 
 
   function paint(on) {
     if (selected === null) return;
-    for (const place of siblingsOf(selected)) marksAt[place].forEach((mark) => mark.classList.toggle("sibling", on));
+    for (const place of siblingsOf(selected))
+      marksAt[place].forEach((mark) => mark.classList.toggle("sibling", on));
     marksAt[selected].forEach((mark) => mark.setAttribute("aria-pressed", on));
   }
 
@@ -39,7 +40,10 @@ export function reader(text, mentions, { onSelect = () => {}, more = () => null 
   }
 
   function select(place) {
-    const [previous, stepper] = [selected, inspector.contains(document.activeElement) && document.activeElement.name];
+    const [previous, stepper] = [
+      selected,
+      inspector.contains(document.activeElement) && document.activeElement.name,
+    ];
     show(place);
     (inspector.querySelector(`[name="${stepper}"]`) ?? marksAt[place ?? previous]?.[0])?.focus();
     onSelect(place);
@@ -52,7 +56,12 @@ export function reader(text, mentions, { onSelect = () => {}, more = () => null 
   }
   const selectMark = (mark) => select(placesOf(mark).at(-1));
   arrowKeys(text, marks, (mark) => selected === null || selectMark(mark));
-  const element = h("div.reader", text, inspector, entityList([...entities.values()], mentions, select));
+  const element = h(
+    "div.reader",
+    text,
+    inspector,
+    entityList([...entities.values()], mentions, select),
+  );
   element.addEventListener("click", ({ target }) => target.dataset.mentions && selectMark(target));
   element.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && selected !== null) select(null);
@@ -72,31 +81,53 @@ function entityKey({ cluster_id, kb_id, kind, type, text, votes }, place) {
 
 function entityList(entities, mentions, select) {
   const named = entities
-    .filter((places) => places.some((place) => mentions[place].kind !== "NOM" || mentions[place].kb_id))
+    .filter((places) =>
+      places.some((place) => mentions[place].kind !== "NOM" || mentions[place].kb_id),
+    )
     .sort((a, b) => b.length - a.length);
   const list = h("ul.rows");
   const row = (places) => {
     const first = mentions[places[0]];
     const id = first.cluster_id ?? first.kb_id ?? "not linked";
     const shown = mentions[places.find((place) => mentions[place].kb_id === id)] ?? first;
-    const cells = entityCells(shown.type, shown.kb_id === id ? shown.label : shown.text, id, places.length);
-    return h("li", button(cells, () => select(places[0]), { class: "row" }));
+    const cells = entityCells(
+      shown.type,
+      shown.kb_id === id ? shown.label : shown.text,
+      id,
+      places.length,
+    );
+    return h(
+      "li",
+      button(cells, () => select(places[0]), { class: "row" }),
+    );
   };
   const extend = () => {
-    const added = named.slice(list.children.length, list.children.length + ENTITIES_AT_ONCE).map(row);
+    const added = named
+      .slice(list.children.length, list.children.length + ENTITIES_AT_ONCE)
+      .map(row);
     list.append(...added);
     rest.hidden = list.children.length === named.length;
     return added[0]?.firstChild;
   };
   const rest = button("Show more", () => extend().focus(), { class: "more" });
   extend();
-  return h("section.entities", h("h2.caption", count(named.length, "entity", "entities")), list, rest);
+  return h(
+    "section.entities",
+    h("h2.caption", count(named.length, "entity", "entities")),
+    list,
+    rest,
+  );
 }
 
 /** What a row in any list of entities shows. */
 export function entityCells(type, label, note, figure) {
   return [
-    h("span.dot", { class: type, title: TYPES[type], role: "img", "aria-label": TYPES[type] ?? "No type" }),
+    h("span.dot", {
+      class: type,
+      title: TYPES[type],
+      role: "img",
+      "aria-label": TYPES[type] ?? "No type",
+    }),
     h("span.name", h("bdi", label), h("span.id", note)),
     h("span.figure", typeof figure === "number" ? figure.toLocaleString("en") : figure),
   ];
@@ -106,7 +137,15 @@ function hint() {
   const sample = (style, meaning) => h("li", h("mark", { class: style }, meaning));
   return [
     h("h2.caption", "Select a name"),
-    h("p.quiet", "Click one to see how it was linked. Or reach the text with Tab, move with the arrow keys, and press Enter."),
-    h("ul.legend", Object.entries(TYPES).map((entry) => sample(...entry)), sample("NIL", "Not linked"), sample("NOM", "Common noun")),
+    h(
+      "p.quiet",
+      "Click one to see how it was linked. Or reach the text with Tab, move with the arrow keys, and press Enter.",
+    ),
+    h(
+      "ul.legend",
+      Object.entries(TYPES).map((entry) => sample(...entry)),
+      sample("NIL", "Not linked"),
+      sample("NOM", "Common noun"),
+    ),
   ];
 }

@@ -2,6 +2,7 @@
 
 const MOST_REASONS = 6;
 const FEWEST_REASONS = 3;
+const CLAIMED = 0.3;
 
 const above = (floor) => (value) => value > floor;
 const below = (ceiling) => (value) => value < ceiling;
@@ -20,7 +21,7 @@ const FOR = [
   ["story_country", above(0.3), "The story is about its country"],
   ["name_country", above(0), "The name has its country in it"],
   ["link_probability", above(0.5), "The name usually means this entity"],
-  ["well_known_share", above(0.5), "It is the best-known bearer of the name"],
+  ["well_known_share", above(0.5), "Of the well-known with this name, it fits best"],
   ["acronym_similarity", above(0), "The name is its acronym"],
   ["surname", above(0), "The name is its surname"],
   ["redirect", above(0), "The name leads to its article"],
@@ -42,13 +43,17 @@ const AGAINST = [
   ["name_country", below(0), "The name has another country in it"],
   ["name_unexplained", above(0.3), "Part of the name is not in any of its names"],
   ["candidate_unexplained", above(0.3), "Part of its name is not in the text"],
-  ["claimed_by_others", above(0.3), "A better-known entity has this name too"],
+  ["claimed_by_others", above(CLAIMED), "Another well-known entity has this name too"],
   ["private_person", above(0.5), "The text seems to be about a private person"],
   ["concept", above(0.5), "It seems to be a concept, a work or an event"],
   ["dice", low(0.5), "The names are spelled differently"],
   ["story_country", low(0.01), "The story is about another country"],
   ["category_agreement", low(0.1), "The sentence suggests another kind of thing"],
-  ["rivals", above(0), "Other entities fit the name as well"],
+  [
+    "rivals",
+    (value, all) => value > 0 && !(all.claimed_by_others > CLAIMED),
+    "Other entities fit the name as well",
+  ],
 ];
 const PHRASED = new Set([...FOR, ...AGAINST].map(([name]) => name));
 
@@ -78,6 +83,9 @@ export function reasons(features, rivals) {
     .filter(([name, value]) => value > 0 && !PHRASED.has(name))
     .sort(([a], [b]) => differs(b) - differs(a))
     .slice(0, Math.max(FEWEST_REASONS - told.length, 0))
-    .map(([name, value]) => ({ side: "plain", text: `${featureName(name)}: ${featureValue(value)}` }));
+    .map(([name, value]) => ({
+      side: "plain",
+      text: `${featureName(name)}: ${featureValue(value)}`,
+    }));
   return [...told, ...others];
 }

@@ -14,13 +14,24 @@ export function votesOf(mention, lang) {
 }
 
 function voteOf(vote, mention, lang) {
-  const title = vote.path === "native" ? `In ${LANGUAGES[lang] ?? "its own language"}` : "Through English";
+  const title =
+    vote.path === "native" ? `In ${LANGUAGES[lang] ?? "its own language"}` : "Through English";
   const outcome = outcomeOf(vote, mention);
   const margin = vote.kb_id && `Normalised confidence: ${featureValue(vote.normalized_confidence)}`;
   return h(
     "section.vote",
-    h("header", h("h3", title), h("span.badge", { "data-outcome": outcome, title: margin }, outcome)),
-    h("p.quiet.small", "Looked up “", h("bdi", vote.name), "”", !vote.candidates.length && ", and found nothing."),
+    h(
+      "header",
+      h("h3", title),
+      h("span.badge", { "data-outcome": outcome, title: margin }, outcome),
+    ),
+    h(
+      "p.quiet.small",
+      "Looked up “",
+      h("bdi", vote.name),
+      "”",
+      !vote.candidates.length && ", and found nothing.",
+    ),
     vote.candidates.map((candidate) => candidateOf(candidate, vote)),
   );
 }
@@ -32,7 +43,9 @@ function outcomeOf(vote, mention) {
 }
 
 function candidateOf(candidate, vote) {
-  const rivals = vote.candidates.filter((other) => other !== candidate).map((other) => other.features);
+  const rivals = vote.candidates
+    .filter((other) => other !== candidate)
+    .map((other) => other.features);
   const values = Object.entries(candidate.features)
     .sort(([a], [b]) => a.localeCompare(b))
     .map(([name, value]) => [h("span", { title: name }, featureName(name)), featureValue(value)]);
@@ -45,7 +58,10 @@ function candidateOf(candidate, vote) {
       meter(candidate.confidence),
       h("span.figure", percent(candidate.confidence)),
     ),
-    h("ul.reasons", reasons(candidate.features, rivals).map(({ side, text }) => h(`li.${side}`, text))),
+    h(
+      "ul.reasons",
+      reasons(candidate.features, rivals).map(({ side, text }) => h(`li.${side}`, text)),
+    ),
     h("details.features", h("summary", `All ${values.length} features`), facts(values)),
   );
 }

@@ -8,14 +8,27 @@ let asking = null;
 /** Send a request message to `/v1/NAME`, and give the reply. A failure's message is for the user. */
 export async function call(name, request = {}, signal = undefined) {
   const token = sessionStorage.getItem("token");
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`v1/${name}`, { method: "POST", headers, body: JSON.stringify(request), signal }).catch(() => {
+  const headers = {
+    "Content-Type": "application/json",
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
+  const response = await fetch(`v1/${name}`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(request),
+    signal,
+  }).catch(() => {
     throw new Error("The server does not answer. Check that it is running.");
   });
-  if (response.status === 401 && (token !== sessionStorage.getItem("token") || (await askForToken(token)))) {
+  if (
+    response.status === 401 &&
+    (token !== sessionStorage.getItem("token") || (await askForToken(token)))
+  ) {
     return call(name, request, signal);
   }
-  const reply = await response.json().catch(() => ({ error: { message: `the server answered with status ${response.status}` } }));
+  const reply = await response
+    .json()
+    .catch(() => ({ error: { message: `the server answered with status ${response.status}` } }));
   return succeeded(reply);
 }
 
@@ -28,7 +41,12 @@ export function succeeded(reply) {
 
 /** Calls that are refused at the same time share one question. */
 function askForToken(refused) {
-  const input = h("input", { type: "password", required: true, autocomplete: "off", pattern: "[ -~]+" });
+  const input = h("input", {
+    type: "password",
+    required: true,
+    autocomplete: "off",
+    pattern: "[ -~]+",
+  });
   asking ??= ask({
     title: "This server needs a token",
     content: [

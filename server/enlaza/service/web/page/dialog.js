@@ -20,8 +20,16 @@ export function ask({ title, content, action, submit }) {
     }
     confirm.disabled = false;
   }
-  const footer = h("footer", button("Cancel", () => dialog.close()), confirm);
-  const dialog = h("dialog.card", { "aria-label": title }, h("form", { onsubmit }, h("h2", title), content, problem, footer));
+  const footer = h(
+    "footer",
+    button("Cancel", () => dialog.close()),
+    confirm,
+  );
+  const dialog = h(
+    "dialog.card",
+    { "aria-label": title },
+    h("form", { onsubmit }, h("h2", title), content, problem, footer),
+  );
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) =>

@@ -10,7 +10,11 @@ export function field(label, control) {
 
 /** `options` has the words for each value. */
 export function choice(name, options) {
-  return h("select", { name }, Object.entries(options).map(([value, words]) => h("option", { value }, words)));
+  return h(
+    "select",
+    { name },
+    Object.entries(options).map(([value, words]) => h("option", { value }, words)),
+  );
 }
 
 /** A radio button or a checkbox, as a row of a list. */
@@ -25,9 +29,17 @@ export function searchBox(label, onSearch) {
     if (event.isComposing || (event.type === "keydown" && event.key !== "Enter")) return;
     event.preventDefault();
     clearTimeout(timer);
-    timer = setTimeout(() => input.isConnected && onSearch(input.value.trim()), event.key ? 0 : TYPING_PAUSE_MS);
+    timer = setTimeout(
+      () => input.isConnected && onSearch(input.value.trim()),
+      event.key ? 0 : TYPING_PAUSE_MS,
+    );
   };
   const listeners = { oninput: report, oncompositionend: report, onkeydown: report };
-  const input = h("input", { type: "search", placeholder: label, "aria-label": label, ...listeners });
+  const input = h("input", {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    ...listeners,
+  });
   return input;
 }

@@ -16,13 +16,19 @@ function show() {
   const isText = !now.collection && now.view !== "collections";
   const key = isText ? "text" : `collections/${now.collection ?? ""}`;
   if (key !== shown.key) {
-    const view = isText ? text : now.collection ? collectionView(now.collection) : collectionsView();
+    const view = isText
+      ? text
+      : now.collection
+        ? collectionView(now.collection)
+        : collectionsView();
     fill(document.querySelector("main"), view.element);
     shown = { key, view };
     scrollTo(0, 0);
   }
   document.title = `${isText ? "Text" : (now.collection ?? "Collections")} · Enlaza`;
-  const [toText, toCollections] = ["to-text", "to-collections"].map((id) => document.getElementById(id));
+  const [toText, toCollections] = ["to-text", "to-collections"].map((id) =>
+    document.getElementById(id),
+  );
   toText.ariaCurrent = isText ? "page" : null;
   toCollections.ariaCurrent = isText ? null : "page";
   if (isText) toText.hash = location.hash;

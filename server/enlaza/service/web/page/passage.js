@@ -6,11 +6,16 @@ import { h } from "../display/dom.js";
 export function passage(text, mentions, lang) {
   const pieces = [];
   let at = 0;
-  for (const [place, mention] of [...mentions.entries()].sort(([, a], [, b]) => a.start - b.start)) {
+  for (const [place, mention] of [...mentions.entries()].sort(
+    ([, a], [, b]) => a.start - b.start,
+  )) {
     if (mention.start < at) continue;
     const label = mention.label !== mention.text && mention.label;
     const attributes = { class: styleOf(mention), "data-mentions": place, "data-label": label };
-    pieces.push(text.slice(at, mention.start), h("mark", attributes, text.slice(mention.start, mention.end)));
+    pieces.push(
+      text.slice(at, mention.start),
+      h("mark", attributes, text.slice(mention.start, mention.end)),
+    );
     at = mention.end;
   }
   return h("p.passage", { lang }, pieces, text.slice(at));

@@ -32,7 +32,12 @@ export function notice(title, ...advice) {
 }
 
 function failure(error, again) {
-  return h("div.notice", { role: "alert" }, h("p.error", error.message), button("Try again", again));
+  return h(
+    "div.notice",
+    { role: "alert" },
+    h("p.error", error.message),
+    button("Try again", again),
+  );
 }
 
 /**

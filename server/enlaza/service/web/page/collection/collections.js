@@ -12,12 +12,23 @@ export function collectionsView() {
     const { collections } = await call("list-collections", {}, signal);
     return collections.length ? h("ul.collections", collections.map(tile)) : none();
   });
-  return { element: h("div.stack", h("h1", "Collections"), list), update: ({ revision }) => show(revision) };
+  return {
+    element: h("div.stack", h("h1", "Collections"), list),
+    update: ({ revision }) => show(revision),
+  };
 }
 
 function tile({ name, documentCount, keepsText, error }) {
   const size = `${count(documentCount, "document")}, ${keepsText ? "with" : "without"} their text`;
-  return h("li", h("a.card", { href: fragment({ collection: name }) }, h("strong", name), error ? h("span.error", error) : h("span.quiet", size)));
+  return h(
+    "li",
+    h(
+      "a.card",
+      { href: fragment({ collection: name }) },
+      h("strong", name),
+      error ? h("span.error", error) : h("span.quiet", size),
+    ),
+  );
 }
 
 function none() {

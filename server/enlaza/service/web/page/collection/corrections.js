@@ -16,11 +16,20 @@ export function correctionsPane(collection) {
     const all = (await everyCorrection(collection, signal)).reverse();
     async function page(token) {
       const end = Number(token) + AT_ONCE;
-      const rows = all.slice(Number(token), end).map((correction) => row(collection, correction, signal));
+      const rows = all
+        .slice(Number(token), end)
+        .map((correction) => row(collection, correction, signal));
       return [await Promise.all(rows), end < all.length ? end : ""];
     }
-    const empty = notice("No corrections", "Open an entity to change its link, merge it with another, or split documents off it.");
-    return panel("Corrections", "Each outranks the models until it is undone", await paged(h("ul.log"), page, empty));
+    const empty = notice(
+      "No corrections",
+      "Open an entity to change its link, merge it with another, or split documents off it.",
+    );
+    return panel(
+      "Corrections",
+      "Each outranks the models until it is undone",
+      await paged(h("ul.log"), page, empty),
+    );
   });
   return { element, update: ({ revision }) => show(revision) };
 }
@@ -39,12 +48,20 @@ async function everyCorrection(collection, signal) {
 async function row(collection, correction, signal) {
   const { id, time, resultId } = correction;
   // A later change may have left nothing under this id.
-  const reply = await call("get-cluster", { collection, clusterId: resultId, pageSize: 1 }, signal).catch(() => null);
+  const reply = await call(
+    "get-cluster",
+    { collection, clusterId: resultId, pageSize: 1 },
+    signal,
+  ).catch(() => null);
   const when = new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
   return h(
     "li",
     h("span.figure", id),
-    h("div", h("p", reply ? link("a", toEntity(reply.cluster.id), reply.cluster.label) : resultId), h("p.quiet.small", `${described(correction)} · ${when}`)),
+    h(
+      "div",
+      h("p", reply ? link("a", toEntity(reply.cluster.id), reply.cluster.label) : resultId),
+      h("p.quiet.small", `${described(correction)} · ${when}`),
+    ),
     button("Undo", () => undo(collection, correction), { "aria-label": `Undo correction ${id}` }),
   );
 }
@@ -52,5 +69,7 @@ async function row(collection, correction, signal) {
 function described({ clusterId, link: linked, merge, split }) {
   if (merge) return `Merged ${[clusterId, ...merge.clusterIds].join(", ")}`;
   if (split) return `Split ${count(split.documentIds.length, "document")} off ${clusterId}`;
-  return linked.kbId.toUpperCase() === "NIL" ? `Removed the link to ${clusterId}` : `Linked ${clusterId} to ${linked.kbId}`;
+  return linked.kbId.toUpperCase() === "NIL"
+    ? `Removed the link to ${clusterId}`
+    : `Linked ${clusterId} to ${linked.kbId}`;
 }

@@ -17,11 +17,23 @@ export function documentPane(collection, { document: documentId }) {
   let reading = null;
   const show = region(content, async (_, signal) => {
     const { document, clusters } = await call("get-document", { collection, documentId }, signal);
-    const about = { Date: document.date && dateInWords(document.date), Language: LANGUAGES[document.languageCode], Id: document.id, Source: document.source };
+    const about = {
+      Date: document.date && dateInWords(document.date),
+      Language: LANGUAGES[document.languageCode],
+      Id: document.id,
+      Source: document.source,
+    };
     const card = h(
       "section.card.stack",
       h("h2", { tabindex: -1 }, documentTitle(document)),
-      h("div.small", facts([...Object.entries(about), ...Object.entries(document.metadata)].filter(([, value]) => value))),
+      h(
+        "div.small",
+        facts(
+          [...Object.entries(about), ...Object.entries(document.metadata)].filter(
+            ([, value]) => value,
+          ),
+        ),
+      ),
     );
     if (!document.text) {
       const rows = clusters.map((cluster) => entityRow(cluster, cluster.members.length));
@@ -41,7 +53,10 @@ export function documentPane(collection, { document: documentId }) {
     reading?.show(Number(state().mention));
   }
 
-  return { element: h("div.stack", link("a.back", { document: null, mention: null }, "‹ Back"), content), update };
+  return {
+    element: h("div.stack", link("a.back", { document: null, mention: null }, "‹ Back"), content),
+    update,
+  };
 }
 
 /** Each mention shows its cluster's link, which a vote or a correction may have changed. */
@@ -49,7 +64,10 @@ function mentionsOf({ text, offsetUnit, languageCode }, clusters) {
   const offset = toUtf16(text, offsetUnit);
   const mentions = clusters.flatMap((cluster) =>
     cluster.members.map(({ mention, corrected }) => ({
-      ...readMention({ ...mention, link: mention.link?.kbId === cluster.kbId ? mention.link : null }, languageCode),
+      ...readMention(
+        { ...mention, link: mention.link?.kbId === cluster.kbId ? mention.link : null },
+        languageCode,
+      ),
       start: offset(mention.start),
       end: offset(mention.end),
       kb_id: cluster.kbId,

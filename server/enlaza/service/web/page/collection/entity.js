@@ -29,21 +29,30 @@ export function entityPane(collection, { entity: clusterId }) {
     return [profile(collection, cluster), chart.element];
   });
   const showBody = region(body, ({ since, until }, signal) =>
-    Promise.all([mentionsPanel({ ...about, since, until }, signal), relatedPanel({ ...about, since, until }, signal)]),
+    Promise.all([
+      mentionsPanel({ ...about, since, until }, signal),
+      relatedPanel({ ...about, since, until }, signal),
+    ]),
   );
 
   async function update({ since, until, revision }) {
     showBody({ since, until, revision });
     const isNew = await showHead(revision);
     chart?.show(state());
-    if (isNew && !document.activeElement.matches("input, select")) head.querySelector("h2")?.focus({ preventScroll: true });
+    if (isNew && !document.activeElement.matches("input, select"))
+      head.querySelector("h2")?.focus({ preventScroll: true });
   }
 
-  return { element: h("div.stack", link("a.back", { entity: null }, "‹ All entities"), head, body), update };
+  return {
+    element: h("div.stack", link("a.back", { entity: null }, "‹ All entities"), head, body),
+    update,
+  };
 }
 
 function profile(collection, cluster) {
-  const url = cluster.members.map(({ mention }) => mention.link).find((one) => one && one.kbId === cluster.kbId)?.url;
+  const url = cluster.members
+    .map(({ mention }) => mention.link)
+    .find((one) => one && one.kbId === cluster.kbId)?.url;
   const size = `${count(cluster.mentionCount, "mention")} in ${count(cluster.documentCount, "document")}`;
   const names = Object.entries(LANGUAGES).map(([lang, language]) => [
     language,
@@ -60,17 +69,26 @@ function profile(collection, cluster) {
     ),
     h(
       "p.quiet.summary",
-      cluster.kbId ? h("span", "Linked to ", kbLink(cluster.kbId, url)) : h("span", "Not linked: ", cluster.id),
+      cluster.kbId
+        ? h("span", "Linked to ", kbLink(cluster.kbId, url))
+        : h("span", "Not linked: ", cluster.id),
       h("span", size),
       cluster.firstDate && h("span", periodInWords(cluster.firstDate, cluster.lastDate)),
     ),
-    h("div.names", names.map((pair) => facts([pair]))),
+    h(
+      "div.names",
+      names.map((pair) => facts([pair])),
+    ),
   );
 }
 
 async function relatedPanel(request, signal) {
   const { related, documentCount } = await call("list-related-clusters", request, signal);
-  const rows = related.map(({ cluster, sharedDocumentCount }) => entityRow(cluster, Number(sharedDocumentCount)));
-  const list = rows.length ? h("ul.rows", rows) : h("p.quiet", "No other entity shares a document with it.");
+  const rows = related.map(({ cluster, sharedDocumentCount }) =>
+    entityRow(cluster, Number(sharedDocumentCount)),
+  );
+  const list = rows.length
+    ? h("ul.rows", rows)
+    : h("p.quiet", "No other entity shares a document with it.");
   return panel("Occurs with", `in ${count(documentCount, "document")}`, list);
 }

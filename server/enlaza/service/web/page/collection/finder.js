@@ -15,7 +15,15 @@ const NO_FILTERS = { q: null, type: null, since: null, until: null, unlinked: nu
 /** The `ListClusters` request for what the user has chosen. */
 export function listing(collection, { q, sort = "mentions", type, since, until, unlinked }) {
   const order = `CLUSTER_ORDER_${sort.toUpperCase()}`;
-  return { collection, name: q, order, type: type && `ENTITY_TYPE_${type}`, since, until, nilOnly: Boolean(unlinked) };
+  return {
+    collection,
+    name: q,
+    order,
+    type: type && `ENTITY_TYPE_${type}`,
+    since,
+    until,
+    nilOnly: Boolean(unlinked),
+  };
 }
 
 /** The figure that an order ranks by. */
@@ -25,7 +33,9 @@ export function figureFor(order, cluster) {
 }
 
 export function finder(collection) {
-  const search = searchBox("Search names in any language", (q) => go({ q }, { replace: Boolean(state().q) }));
+  const search = searchBox("Search names in any language", (q) =>
+    go({ q }, { replace: Boolean(state().q) }),
+  );
   const controls = {
     sort: choice("sort", ORDERS),
     type: choice("type", { "": "All types", ...TYPES }),
@@ -34,7 +44,8 @@ export function finder(collection) {
   };
   const unlinked = h("input", { type: "checkbox", name: "unlinked" });
   const clear = button("Clear filters", () => go(NO_FILTERS), { class: "plain" });
-  const onchange = ({ target }) => go({ [target.name]: target === unlinked ? target.checked : target.value }, { replace: true });
+  const onchange = ({ target }) =>
+    go({ [target.name]: target === unlinked ? target.checked : target.value }, { replace: true });
   const filters = h(
     "div.filters",
     { onchange },
@@ -49,9 +60,14 @@ export function finder(collection) {
   const show = region(results, ({ request }, signal) => {
     const page = async (pageToken) => {
       const reply = await call("list-clusters", { ...request, pageToken, pageSize: 50 }, signal);
-      return [reply.clusters.map((one) => entityRow(one, figureFor(request.order, one))), reply.nextPageToken];
+      return [
+        reply.clusters.map((one) => entityRow(one, figureFor(request.order, one))),
+        reply.nextPageToken,
+      ];
     };
-    const advice = clear.hidden ? "This collection's documents name none." : "Search takes whole words. Try fewer of them, or clear the filters.";
+    const advice = clear.hidden
+      ? "This collection's documents name none."
+      : "Search takes whole words. Try fewer of them, or clear the filters.";
     return paged(h("ul.rows", { "aria-label": "Entities" }), page, notice("No entities", advice));
   });
 
@@ -64,8 +80,12 @@ export function finder(collection) {
     clear.hidden = !Object.keys(NO_FILTERS).some((name) => now[name]);
     await show({ request: listing(collection, now), revision: now.revision });
     const { entity } = state();
-    for (const row of results.querySelectorAll(".row")) row.ariaCurrent = row.dataset.entity === entity ? "true" : null;
+    for (const row of results.querySelectorAll(".row"))
+      row.ariaCurrent = row.dataset.entity === entity ? "true" : null;
   }
 
-  return { element: h("section.card.finder", { "aria-label": "Find entities" }, search, filters, results), update };
+  return {
+    element: h("section.card.finder", { "aria-label": "Find entities" }, search, filters, results),
+    update,
+  };
 }

@@ -21,7 +21,13 @@ export function overviewPane(collection) {
         const request = { ...listing(collection, { ...choices, since, until }), pageSize: 6 };
         const { clusters } = await call("list-clusters", request, signal);
         const rows = clusters.map((one) => entityRow(one, figureFor(request.order, one)));
-        return panel(title, unit, rows.length ? h("ul.rows", rows) : h("p.quiet", since || until ? "None in this period." : "None."));
+        return panel(
+          title,
+          unit,
+          rows.length
+            ? h("ul.rows", rows)
+            : h("p.quiet", since || until ? "None in this period." : "None."),
+        );
       }),
     ),
   );

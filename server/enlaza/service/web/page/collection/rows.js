@@ -13,7 +13,12 @@ export function toEntity(id) {
 export function clusterCells(cluster, figure = Number(cluster.mentionCount)) {
   const others = new Set(Object.values(cluster.names));
   others.delete(cluster.label);
-  return entityCells(shortName(cluster.type), cluster.label, [cluster.kbId ?? "not linked", ...others].join(" · "), figure);
+  return entityCells(
+    shortName(cluster.type),
+    cluster.label,
+    [cluster.kbId ?? "not linked", ...others].join(" · "),
+    figure,
+  );
 }
 
 export function entityRow(cluster, figure) {
@@ -24,5 +29,9 @@ export function entityRow(cluster, figure) {
 
 /** A card with a title, and what its figures count. */
 export function panel(title, aside, ...content) {
-  return h("section.card.panel", h("header", h("h2", title), typeof aside === "string" ? h("span.quiet.small", aside) : aside), content);
+  return h(
+    "section.card.panel",
+    h("header", h("h2", title), typeof aside === "string" ? h("span.quiet.small", aside) : aside),
+    content,
+  );
 }

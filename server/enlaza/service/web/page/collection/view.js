@@ -34,7 +34,10 @@ export function collectionView(collection) {
     shown.pane.update(now);
   }
 
-  return { element: h("div.stack", h("header.heading", h("h1", collection), tabs), layout), update };
+  return {
+    element: h("div.stack", h("header.heading", h("h1", collection), tabs), layout),
+    update,
+  };
 }
 
 function paneFor(now) {

@@ -6,7 +6,8 @@ let latest = JSON.parse(sessionStorage.getItem("text"));
 
 /** The values of the state that stand for this text. */
 export function textValues(text) {
-  if (new URLSearchParams({ text }).toString().length <= LONGEST_IN_URL) return { text, long: null };
+  if (new URLSearchParams({ text }).toString().length <= LONGEST_IN_URL)
+    return { text, long: null };
   const long = String(Date.now());
   latest = { long, text };
   try {

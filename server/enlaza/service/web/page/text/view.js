@@ -17,11 +17,19 @@ import { textOf, textValues } from "./stored.js";
 const TRANSLATION = { "": "Always", fallback: "When unsure", off: "Never" };
 
 export function textView() {
-  const input = h("textarea", { rows: 3, required: true, "aria-label": "Text", placeholder: "Paste text in English, Spanish or Chinese" });
+  const input = h("textarea", {
+    rows: 3,
+    required: true,
+    "aria-label": "Text",
+    placeholder: "Paste text in English, Spanish or Chinese",
+  });
   const lang = choice("lang", { "": "Detect", ...LANGUAGES });
   const translate = choice("translate", TRANSLATION);
   const example = ({ name, lang: code, text }) =>
-    button(name, () => go({ ...textValues(text), lang: null, mention: null }), { class: "plain", lang: code });
+    button(name, () => go({ ...textValues(text), lang: null, mention: null }), {
+      class: "plain",
+      lang: code,
+    });
   const form = h(
     "form.card.composer",
     { onsubmit, onchange: ({ target }) => target !== input && input.value && form.requestSubmit() },
@@ -44,28 +52,56 @@ export function textView() {
   function onsubmit(event) {
     event.preventDefault();
     attempt += 1;
-    go({ ...textValues(input.value.toWellFormed()), lang: lang.value, translate: translate.value, mention: null });
+    go({
+      ...textValues(input.value.toWellFormed()),
+      lang: lang.value,
+      translate: translate.value,
+      mention: null,
+    });
   }
 
   async function load({ text, lang = "", translate = "always" }, signal) {
-    if (text === null) return notice("This link's text was too long for a URL", "It stayed in the tab where it was pasted. Paste it again.");
+    if (text === null)
+      return notice(
+        "This link's text was too long for a URL",
+        "It stayed in the tab where it was pasted. Paste it again.",
+      );
     if (!text.trim()) return welcome();
     const request = {
       document: { text, languageCode: lang, offsetUnit: "OFFSET_UNIT_UTF16" },
       options: { explain: true, translation: `TRANSLATION_MODE_${translate.toUpperCase()}` },
     };
     const { annotation } = await call("link", request, signal);
-    const mentions = annotation.mentions.map((mention) => readMention(mention, annotation.languageCode));
+    const mentions = annotation.mentions.map((mention) =>
+      readMention(mention, annotation.languageCode),
+    );
     const warnings = annotation.warnings.map((warning) => h("p.error.small", warning));
     if (!mentions.length) {
-      return [notice("No names found", `Read as ${LANGUAGES[annotation.languageCode]}, this text names no person, organisation or place.`), warnings];
+      return [
+        notice(
+          "No names found",
+          `Read as ${LANGUAGES[annotation.languageCode]}, this text names no person, organisation or place.`,
+        ),
+        warnings,
+      ];
     }
     const header = h(
       "header",
-      h("h2.caption", { role: "status" }, `${LANGUAGES[annotation.languageCode]} · ${count(mentions.length, "mention")}`),
-      button("Add to a collection…", () => addToCollection(request.document, annotation), { class: "plain" }),
+      h(
+        "h2.caption",
+        { role: "status" },
+        `${LANGUAGES[annotation.languageCode]} · ${count(mentions.length, "mention")}`,
+      ),
+      button("Add to a collection…", () => addToCollection(request.document, annotation), {
+        class: "plain",
+      }),
     );
-    const card = h("section.card.linked", header, warnings, passage(text, mentions, annotation.languageCode));
+    const card = h(
+      "section.card.linked",
+      header,
+      warnings,
+      passage(text, mentions, annotation.languageCode),
+    );
     reading = reader(card, mentions, { onSelect: (mention) => go({ mention }, { replace: true }) });
     return reading.element;
   }
@@ -78,7 +114,10 @@ export function textView() {
     reading?.show(Number(state().mention));
   }
 
-  return { element: h("div.stack.pasting", h("h1.unseen", "Find the entities in a text"), form, result), update };
+  return {
+    element: h("div.stack.pasting", h("h1.unseen", "Find the entities in a text"), form, result),
+    update,
+  };
 }
 
 function welcome() {
