@@ -12,7 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from enlaza.cluster.clusterer import Mode, find_clusters
-from enlaza.cluster.items import Item, items_of
+from enlaza.cluster.extraction import items_of
+from enlaza.cluster.items import Item
 from enlaza.cluster.naming import cluster_of
 from enlaza.cluster.pairs import PairClassifier
 from enlaza.collections.collection import Collection, Delivery

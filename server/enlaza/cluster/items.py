@@ -1,43 +1,22 @@
 """What clustering keeps of a document: one item for each entity that it mentions."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import msgspec
-import regex
 from msgspec import structs
 
-from enlaza.cluster.bags import Bag, bag_of
-from enlaza.cluster.generic import count_body_words
-from enlaza.coreference.chains import Chain, find_chains
-from enlaza.document import Document, EntityType, Kind, Language, Link, Member, Mention
-from enlaza.kb.entity import without_qualifier
-from enlaza.languages import RULES
-from enlaza.link.query import Origin
+from enlaza.cluster.bags import Bag
+from enlaza.document import EntityType, Language, Member
 from enlaza.names.frequency import zipf_frequency
-from enlaza.names.keys import name_words
 from enlaza.names.script import has_han
 from enlaza.names.sounds import sound
-from enlaza.names.variants import without_generic_words, without_titles
-from enlaza.steps import Steps, chunks
-from enlaza.text.offsets import Offsets
-from enlaza.text.terms import terms
-from enlaza.text.view import in_view
-from enlaza.translate.names import NameTranslator
+from enlaza.names.variants import without_generic_words
 
 SURE = 0.75
 """The confidence above which equal links merge (Monahan et al. 2011, footnote 4)."""
 
-DOCUMENT_TERMS, _ENTITIES, _NEARBY_TERMS = 160, 40, 64
-_MENTIONS_READ = 6
-_TRANSLATIONS = 5
-_LEAST_TRUST = 1e-4
-_CHAINS_A_STEP = 32
-# The capitalised word that a longer phrase adds in front: "Captain" John Smith, "Vecernje" Novosti.
-_EMBEDDING = regex.compile(r"(?<=[\p{L},] )(\p{Lu}\p{L}+)\.? $")
-_POSSESSIVE = regex.compile(r"(?<=\w{2})['’]s$")
+DOCUMENT_TERMS = 160
 
 
 class Item(msgspec.Struct, frozen=True, gc=False):
@@ -66,7 +45,7 @@ class Item(msgspec.Struct, frozen=True, gc=False):
     body_words: int = 0
     """If its name only says what kind of body it is, how many words that takes."""
     is_contrasted: bool = False
-    """Its document uses its name for another entity too, so no vote may change its link."""
+    """Its document uses its name for another entity too, so its link counts as sure."""
     group: int = 0
     """The stored group that a collection has recalled it from."""
     is_corrected: bool = False
@@ -93,73 +72,6 @@ class Item(msgspec.Struct, frozen=True, gc=False):
         return self.kb_id if self.confidence > SURE or self.is_contrasted else None
 
 
-def items_of(
-    sent: Document, translator: NameTranslator, kb_version: str, offsets: Offsets | None = None
-) -> Steps[list[Item]]:
-    """With `offsets`, the members count in its unit, and otherwise in code points."""
-    document = in_view(sent)
-    chains = [part for chain in find_chains(document) for part in _by_link(document, chain)]
-    links = [_link_of(document, chain) for chain in chains]
-    english: list[tuple[tuple[str, float], ...]] = []
-    for chunk in chunks([*zip(chains, links, strict=True)], _CHAINS_A_STEP):
-        english += _english(chunk, document.lang, translator)
-        yield
-    seed = hashlib.blake2b(f"{sent.id}\0{sent.text}".encode()).digest()
-    text_terms = _terms(document.text, document.lang, DOCUMENT_TERMS)
-    weights = {
-        token: weight
-        for chain, names in zip(chains, english, strict=True)
-        for token, weight in entity_tokens(names, chain.type)
-    }
-    entities = bag_of(weights, _ENTITIES)
-
-    def item(mentions: Sequence[int], name: str, link: Link | None, **fields: object) -> Item:
-        place = mentions[0].to_bytes(4)
-        return Item(
-            document.id,
-            int.from_bytes(hashlib.blake2b(seed + place, digest_size=8).digest()) >> 1,
-            tuple(_member(sent, at, offsets) for at in sorted(mentions)),
-            document.lang,
-            name,
-            kb_id=link.kb_id if link else None,
-            confidence=link.confidence if link else 0,
-            kb_version=kb_version,
-            **fields,  # type: ignore[arg-type]
-        )
-
-    # A linked nominal goes with the name that it was linked through.
-    members = [list(chain.mentions) for chain in chains]
-    by_id = {link.kb_id: own for link, own in zip(links, members, strict=True) if link}
-    items = []
-    for at, mention in enumerate(document.mentions):
-        if mention.kind is Kind.NOM and mention.link and mention.link.kb_id in by_id:
-            by_id[mention.link.kb_id].append(at)
-        elif mention.kind is Kind.NOM:
-            items.append(item([at], mention.text, mention.link, words="", type=mention.type))
-    for number, (chain, link) in enumerate(zip(chains, links, strict=True)):
-        read = [document.mentions[at] for at in chain.mentions[:_MENTIONS_READ]]
-        words = _words(chain.names[0], chain.type)
-        is_person = chain.type is EntityType.PER
-        items.append(
-            item(
-                members[number],
-                chain.names[0],
-                link,
-                words=" ".join(words),
-                body_words=0 if is_person else count_body_words(words, document.lang),
-                type=chain.type,
-                english=english[number],
-                phrase=_phrase(document.text, read[0]),
-                nearby=_nearby(document, read),
-                terms=text_terms,
-                entities=entities,
-            )
-        )
-        if not number % _CHAINS_A_STEP:
-            yield
-    return with_contrasts(items)
-
-
 def with_contrasts(items: Sequence[Item]) -> list[Item]:
     """Mark those of one document's items that have one name and different links."""
     links: defaultdict[str, set[str | None]] = defaultdict(set)
@@ -178,78 +90,3 @@ def entity_tokens(
             rarity = 6.5 - min(zipf_frequency(word, Language.EN) for word in words)
             key = "".join(words)
             yield sound(key) if len(key) > 4 else key, max(rarity, 0.5)
-
-
-def _member(document: Document, place: int, offsets: Offsets | None) -> Member:
-    m = document.mentions[place]
-    start, end = map(offsets.to_units, (m.start, m.end)) if offsets else (m.start, m.end)
-    return Member(document.id, place, start, end, m.text, m.type, m.kind, m.link)
-
-
-def _by_link(document: Document, chain: Chain) -> Iterator[Chain]:
-    """Mentions with different links are never one item, whatever coreference says."""
-    parts: defaultdict[str | None, list[int]] = defaultdict(list)
-    for at in chain.mentions:
-        link = document.mentions[at].link
-        parts[link.kb_id if link else None].append(at)
-    if len(parts) == 1:
-        yield chain
-        return
-    for places in parts.values():
-        places.sort(key=lambda at: -len(document.mentions[at].text))
-        names = tuple(dict.fromkeys(document.mentions[at].text for at in places))
-        type_ = document.mentions[places[0]].type
-        yield replace(chain, names=names, type=type_, mentions=tuple(places))
-
-
-def _link_of(document: Document, chain: Chain) -> Link | None:
-    return document.mentions[chain.mentions[0]].link
-
-
-def _english(
-    chains: Sequence[tuple[Chain, Link | None]], lang: Language, translator: NameTranslator
-) -> list[tuple[tuple[str, float], ...]]:
-    """A sure link's label spares the translator. Only a dictionary's first sense is certain."""
-    known: dict[int, str] = {}
-    for at, (chain, link) in enumerate(chains):
-        latin = [name for name in chain.names if not has_han(name)]
-        if latin and RULES[lang].latin_is_english:
-            known[at] = latin[0]
-        elif link and link.confidence > SURE:
-            known[at] = without_qualifier(link.label)
-    asked = [(c.names[0], c.type) for at, (c, _) in enumerate(chains) if at not in known]
-    translated = iter(translator.hypotheses(asked))
-    return [
-        ((" ".join(_words(known[at], chain.type)), 1.0),)
-        if at in known
-        else tuple(
-            (
-                name.text,
-                max(name.trust, _LEAST_TRUST, float(name.origin is Origin.ATTESTED and not place)),
-            )
-            for place, name in enumerate(next(translated)[:_TRANSLATIONS])
-        )
-        for at, (chain, _) in enumerate(chains)
-    ]
-
-
-def _words(name: str, type_: EntityType | None) -> list[str]:
-    return without_titles(name_words(_POSSESSIVE.sub("", name)), type_)
-
-
-def _phrase(text: str, mention: Mention) -> str:
-    found = _EMBEDDING.search(text[max(mention.start - 30, 0) : mention.start])
-    return found[1].lower() if found else ""
-
-
-def _nearby(document: Document, mentions: Sequence[Mention]) -> Bag:
-    reach, around, done = RULES[document.lang].cluster_context, [], 0
-    for mention in sorted(mentions, key=lambda mention: mention.start):
-        around.append(document.text[max(mention.start - reach, done) : mention.end + reach])
-        done = mention.end + reach
-    return _terms(" ".join(around), document.lang, _NEARBY_TERMS)
-
-
-def _terms(text: str, lang: Language, most: int) -> Bag:
-    """Numbers are left out. Each is rare, but most are years and counts that any text may have."""
-    return bag_of({term: w for term, w in terms(text, lang).items() if term.isalpha()}, most)

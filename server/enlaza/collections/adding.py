@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from enlaza.cluster.clusterer import Group, Mode, find_groups
+from enlaza.cluster.clusterer import Mode, find_groups
+from enlaza.cluster.groups import Group
 from enlaza.cluster.items import Item
 from enlaza.cluster.naming import members_of
 from enlaza.cluster.pairs import PairClassifier

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 from sqlalchemy import CompoundSelect, Connection, bindparam, func, select, union_all
 
-from enlaza.cluster.clusterer import Stored
+from enlaza.cluster.groups import Stored
 from enlaza.cluster.items import Item
 from enlaza.cluster.vote import usual_sure_id, voted_ids
 from enlaza.collections.keys import blocking_keys_of, hashed, search_keys

@@ -43,8 +43,17 @@ def export(
 
 
 def _new(client: StubClient, collection: str, min_mentions: int) -> Iterator[object]:
+    """A name such as "the Police" is left out, as its record would catch every such body."""
+    from enlaza.cluster.generic import count_body_words
+    from enlaza.document import Language
+    from enlaza.names.keys import name_words
+
     for cluster in client.list_clusters(collection, nil_only=True):
-        if cluster.mention_count >= min_mentions:
+        is_generic = cluster.type != "PER" and all(
+            count_body_words(name_words(name), Language(lang))
+            for lang, name in cluster.names.items()
+        )
+        if cluster.mention_count >= min_mentions and not is_generic:
             yield _record(collection, cluster)
 
 
