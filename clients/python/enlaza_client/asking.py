@@ -115,7 +115,6 @@ def _named_after(describe: Callable[..., object], method: T) -> T:
     """Give the method the name, parameters and docstring that `help` should show."""
     named: Any = method
     own = Parameter("self", Parameter.POSITIONAL_ONLY)
-    wraps(describe)(named).__signature__ = Signature(
-        [own, *signature(describe).parameters.values()]
-    )
+    wraps(describe)(named)
+    named.__signature__ = Signature([own, *signature(describe).parameters.values()])
     return method

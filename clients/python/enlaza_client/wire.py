@@ -92,7 +92,7 @@ def cluster_start(
     if collection == "":
         raise ValueError("a collection's name cannot be empty")
     return pb.ClusterRequest.Start(
-        collection=collection,
+        collection=collection or "",
         mode=CLUSTER_MODE.number(mode),
         keep_text=keep_text,
         protect_other_sources=protect_other_sources,
@@ -114,7 +114,7 @@ def _document(document: Document) -> pb.Document:
         language_code=document.lang or "",
         date=str(document.date or ""),
         metadata=metadata,
-        source=document.source,
+        source=document.source or "",
     )
 
 

@@ -38,7 +38,7 @@ def migrate_from_format_1(db: Connection, kb: Callable[[], KnowledgeBase]) -> St
         for new, old in (("documents", "documents"), ("groups", "clusters"))
     }
     insert(db, schema.facts, [vars(Facts(False, salt=salt, documents=count, last_numbers=last))])
-    ledger, ids = Ledger(db), {}
+    ledger, ids = Ledger(db), dict[int, str]()
     for number, id_, successor in db.exec_driver_sql(
         "SELECT number, id, successor FROM old_clusters"
     ):
