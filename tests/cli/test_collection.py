@@ -76,7 +76,7 @@ def test_an_editor_asks_corrects_exports_and_copies(tmp_path, pipeline, kb_folde
     (gold,) = read_labelled(tmp_path / "gold.jsonl")
     assert [(m.kb_id, m.optional) for m in gold.mentions] == [("Q41421", False), ("Q2868", True)]
 
-    desk.add(more="The [Supreme Court/ORG] heard [Bob Ray].")
+    desk.add(more="The [Supreme Court/ORG] sat.")
     assert values("labels", "export") == [{"en": "Bob Ray"}]
 
     run("copy", "--to", tmp_path / "copy")

@@ -6,7 +6,10 @@ from enlaza.settings import Settings
 from enlaza.training.clusterer.documents import linked_documents
 from enlaza.training.clusterer.train import train_clusterer
 
-PEOPLE = {"Ann Lee": "paints portraits in oils", "Bob Ray": "flies airships over oceans"}
+PEOPLE = {
+    "Mary Jones": "said she paints portraits in oils",
+    "David Brown": "said he flies airships over oceans",
+}
 RECIPE = """
 version = "test"
 gold = ["gold.jsonl"]
@@ -21,7 +24,7 @@ def test_shared_words_are_learnt_from_made_namesakes(tmp_path, kb_folder):
             "id": f"{name}{n}",
             "lang": "en",
             "text": f"{name} {does}.",
-            "mentions": [{"start": 0, "end": 7, "kb_id": f"NIL:{name}"}],
+            "mentions": [{"start": 0, "end": len(name), "kb_id": f"NIL:{name}"}],
         }
         for name, does in PEOPLE.items()
         for n in range(5)
@@ -30,12 +33,8 @@ def test_shared_words_are_learnt_from_made_namesakes(tmp_path, kb_folder):
     (tmp_path / "recipe.toml").write_text(RECIPE)
     train_clusterer(tmp_path / "recipe.toml", tmp_path, tmp_path, Settings(kb=kb_folder))
     weights = read_classifier(tmp_path).people.weights
-    assert (
-        weights["terms"] + weights["shared_terms"] + weights["nearby_terms"]
-        > 1
-        > 0
-        > weights["ambiguity"]
-    )
+    assert min(weights["terms"], weights["nearby_terms"]) > 0.5
+    assert weights["ambiguity"] < 0
 
 
 def test_translations_take_turns_and_are_linked_only_once(tmp_path, pipeline):

@@ -174,12 +174,8 @@ def _made_namesakes(
             stranger = structs.replace(stranger, kb_id=None, confidence=0)
         odds = min(10 ** (zipf + pair.names.shortened - even), 10)
         if _is_vague(pair) and not is_person:
-            odds, stranger = (
-                recipe.vague_odds,
-                structs.replace(stranger, body_words=pair.other.body_words),
-            )
-        else:
-            stranger = structs.replace(stranger, body_words=0)
+            odds = recipe.vague_odds
+        stranger = structs.replace(stranger, body_words=pair.other.body_words)
         yield _Pair(pair.one, stranger, False, pair.names, odds / 2, zipf)
 
 
