@@ -119,6 +119,8 @@ def test_a_bare_word_for_a_body_is_no_evidence_but_its_link_is(items):
         ("ORG", "Tucson Roadrunners", "Roadrunners"),
         ("PER", "J. Edwin Quarles Jr.", "Edwin Quarles"),
         ("PER", "Christopher Quarles", "Chris Quarles"),
+        ("PER", "Edwin Quincy Quarles", "Edwin Q. Quarles"),
+        ("PER", "Sen.Edwin Quarles", "Edwin Quarles"),
         ("GPE", "Tucson", "Tucson's"),
     ],
 )

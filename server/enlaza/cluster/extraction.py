@@ -31,6 +31,7 @@ _LEAST_TRUST = 1e-4
 _CHAINS_A_STEP = 32
 # The capitalised word that a longer phrase adds in front: "Captain" John Smith, "Vecernje" Novosti.
 _EMBEDDING = regex.compile(r"(?<=[\p{L},] )(\p{Lu}\p{L}+)\.? $")
+_MISSING_SPACE = regex.compile(r"(?<=\p{Ll}\.)(?=\p{Lu})")
 _POSSESSIVE = regex.compile(r"(?<=\w{2})['’]s$")
 
 
@@ -155,7 +156,8 @@ def _english(
 
 
 def _words(name: str, type_: EntityType | None) -> list[str]:
-    return without_titles(name_words(_POSSESSIVE.sub("", name)), type_)
+    plain = _MISSING_SPACE.sub(" ", _POSSESSIVE.sub("", name))
+    return without_titles(name_words(plain), type_)
 
 
 def _phrase(text: str, mention: Mention) -> str:
