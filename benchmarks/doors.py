@@ -16,6 +16,7 @@ import psutil
 
 import enlaza
 from benchmarks.batches import Run, seconds, take
+from enlaza.languages import RULES
 from enlaza_client import Client, Document
 
 WORKERS = 2
@@ -112,7 +113,9 @@ def _checked(answer: dict[str, Any]) -> object:
 
 
 def _started(run: Run) -> Run:
-    """Have the door start its workers, with text that has no names, and wait until all is quiet."""
+    """Have the door load all that it needs and start its workers, and wait until all is quiet."""
+    for lang, rules in RULES.items():
+        seconds(run, [Document("", rules.sample, lang)])
     seconds(run, [Document("", " " * 60_000, "en")] * (1 + WORKERS))
     before = -1.0
     while (now := _cpu_seconds_of_children()) - before > 0.02:
