@@ -4,8 +4,8 @@ import importlib.util
 import os
 import statistics
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -90,16 +90,11 @@ def doors(corpora: Corpora, size: float) -> Rows:
 def memory(corpora: Corpora, duration: float) -> Rows:
     with served(corpora.kb(), workers=1) as server, Client(server.address) as client:
         (worker,), documents, count = server.process.children(), unique_names(), 0
-
-        def until(end: float) -> Iterator[Document]:
-            while time.monotonic() < end:
-                yield next(documents)
-
+        start = time.monotonic()
         yield "documents", "the worker's own memory"
         for reading in range(1 + _MEMORY_READINGS):
-            if reading:
-                end = time.monotonic() + duration / _MEMORY_READINGS
-                count += sum(not result.error for result in client.link(until(end)))
+            while reading and time.monotonic() < start + duration * reading / _MEMORY_READINGS:
+                count += sum(not result.error for result in client.link(islice(documents, 100)))
             used = worker.memory_info()  # What is shared is the KB's and the libraries' files.
             yield f"{count:,}", f"{(used.rss - getattr(used, 'shared', 0)) / 1e6:,.0f} MB"
 
