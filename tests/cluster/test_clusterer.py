@@ -130,6 +130,13 @@ def test_a_shorter_name_joins_the_full_one_in_the_same_story(items, type_, full,
     assert len(clustered(*documents)) == 1
 
 
+def test_a_surely_linked_name_takes_no_longer_one_that_the_linker_left_out(items):
+    story = "{} recalled its electric scooters after batteries overheated in Osaka warehouses."
+    short = items("a", story.format("Kymco"), ("Kymco", "ORG"), links={"Kymco": ("Q1", 0.9)})
+    longer = items("b", story.format("Kymco Finance"), ("Kymco Finance", "ORG"))
+    assert clustered(short, longer) == {"a": "Q1", "b": None}
+
+
 def test_a_shared_title_never_counts_against_a_match():
     assert min(one.weights["same_phrase"] for one in (CLASSIFIER.people, CLASSIFIER.others)) >= 0
 

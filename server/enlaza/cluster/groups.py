@@ -85,6 +85,11 @@ class Forest:
         # One use of a short name stands for one full name, and so never chains two together.
         if alike.shortened and any(is_short_for(short, full) for full in few):
             return
+        # A longer name that the linker did not take for the same entity is another: a relative,
+        # a subsidiary, a product.
+        links = theirs.sure_id, self.parts[other][0].kb_id
+        if alike.shortened and ours.sure_id and ours.sure_id not in links:
+            return
         # Where both are named in English too, a guess at the English adds nothing.
         in_english = all(any(item.lang is Language.EN for item in own) for own in (few, others))
         if in_english and alike.is_guess:
