@@ -117,8 +117,8 @@ def test_the_async_client_asks_and_corrects_as_the_sync_one_does(client, address
 
 
 def test_sentences_and_gold_data_are_right_for_offsets_in_another_unit(client, address):
-    text = "😀 Hi. So 😀 Ann Lee sang. Bye."
-    mention = {"start": 13, "end": 20, "text": "Ann Lee", "type": pb.ENTITY_TYPE_PER}
+    text = "😀 It was late. So 😀 Ann Lee sang. They all went home."
+    mention = {"start": 22, "end": 29, "text": "Ann Lee", "type": pb.ENTITY_TYPE_PER}
     document = {"id": "a", "text": text, "offset_unit": pb.OFFSET_UNIT_UTF16}
     requests = [
         pb.ClusterRequest(start={"collection": "units", "keep_text": True}),
