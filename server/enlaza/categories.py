@@ -76,3 +76,16 @@ _TYPES = {
     for first, type_ in _FIRST_OF_ITS_TYPE.items()
     for category in CATEGORIES[CATEGORIES.index(first) :]
 }
+_FIELDS = (
+    {Category.POLITICIAN, Category.ROYAL, Category.SOLDIER, Category.EXECUTIVE, Category.ACTIVIST},
+    {Category.MUSICIAN, Category.ACTOR, Category.WRITER, Category.ARTIST},
+    {Category.SCIENTIST, Category.WRITER, Category.CLERIC, Category.ACTIVIST},
+    {Category.GOVERNMENT, Category.LEGISLATURE, Category.COURT, Category.MILITARY, Category.PARTY},
+    {Category.COMPANY, Category.MEDIA},
+    {Category.INTERNATIONAL, Category.NONPROFIT, Category.LEAGUE, Category.UNIVERSITY},
+)
+
+
+def are_akin(one: Category, other: Category) -> bool:
+    """Whether one entity is often both, as a singer may act."""
+    return one is other or any({one, other} <= field for field in _FIELDS)

@@ -3,9 +3,11 @@
 import pytest
 
 from benchmarks.corpora import Corpora
-from enlaza.document import Document, EntityType, Kind, Language, Mention, Reading, Span
+from enlaza.document import Document, EntityType, Kind, Language, Link, Mention, Reading, Span
 from enlaza.kb.index import KnowledgeBase
 from enlaza.link.proposals import with_proposals
+from enlaza.link.query import Name, Query
+from enlaza.link.types import settled_type
 from enlaza.loading import open_kb
 from enlaza.pipeline import LinkOptions
 from enlaza.settings import Settings
@@ -133,12 +135,23 @@ def test_no_link_is_more_likely_wrong_than_right(large, data):
     assert min(confidences) >= 0.5
 
 
-def test_a_sure_link_settles_a_type_that_the_tagger_doubts(pipeline):
-    text = "Barack Obama and the United Nations"
-    unsure = Reading(21, 35, 0.99, (0.6, 0.37, 0.01, 0.01, 0.01), (1 / 34,) * 34)
-    mention = Mention(21, 35, text[21:], EntityType.PER, reading=unsure)
-    linked = finish(pipeline.link_names(Document("", text, Language.EN, (mention,)), "off"))
-    assert [(m.link.kb_id, m.type) for m in linked.mentions] == [("Q1065", EntityType.ORG)]
+@pytest.mark.parametrize(
+    ("kb_id", "confidence", "types", "expected"),
+    [
+        ("Q1065", 0.9, (0.98, 0.02, 0, 0, 0), "ORG"),
+        ("Q1065", 0.6, (0.98, 0.02, 0, 0, 0), "PER"),
+        ("Q17", 0.9, (0, 0.6, 0.4, 0, 0), "GPE"),
+        ("Q17", 0.9, (0, 1, 0, 0, 0), "ORG"),
+    ],
+)
+def test_a_sure_link_settles_a_type_but_a_country_may_be_its_team(
+    pipeline, kb_id, confidence, types, expected
+):
+    tagged = list(EntityType)[types.index(max(types))]
+    query = Query((Name("it"),), tagged, Language.EN, types=types)
+    assert (
+        settled_type(query, Link(kb_id, "", None, confidence), pipeline.linker.profiles) == expected
+    )
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,7 @@ RULES = Rules(
         "empresa compania firma grupo fabricante gigante banco entidad agencia organizacion equipo "
         "partido pais nacion ciudad isla"
     ).split(),
+    collective_nouns="gente multitud publico aficion familia pareja personal tripulacion".split(),
     nationalities=Nationalities(
         _NATIONALITIES, endings=("", "s", "a", "as", "es"), full_name="{body} de {country}"
     ),

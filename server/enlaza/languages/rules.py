@@ -88,6 +88,8 @@ class Rules:
     patterns: Patterns = Patterns()
     pointer_nouns: Sequence[str] = ()
     """Nouns that do little but refer back to a name, such as "company"."""
+    collective_nouns: Sequence[str] = ()
+    """Nouns for several people that have no plural ending."""
     nationalities: Nationalities | None = None
     sports: Mapping[str, str] = field(default_factory=dict)
     """The English for the words that tell one of a country's teams from the others."""

@@ -37,6 +37,7 @@ RULES = Rules(
         "橄榄": "rugby",
         "女子": "women",
     },
+    collective_nouns="观众 群众 人群 民众 家人 人员".split(),
     latin_is_english=True,
     # A character says about as much as three or four letters.
     window=800,

@@ -15,6 +15,7 @@ import msgspec
 import numpy as np
 import regex
 
+from enlaza.coreference.appositions import are_apposed
 from enlaza.document import Document, EntityType, Kind, Link, Mention, Route, ScoredCandidate, Vote
 from enlaza.inference.numeric import Array, Logistic
 from enlaza.languages import any_pattern, in_any_language
@@ -37,10 +38,7 @@ _APPOSITION_GAP = regex.compile(
     f"(?:,|{any_pattern(lambda patterns: patterns.copula)}) ?"
     rf"(?:{any_pattern(lambda patterns: patterns.article)} )?(?:[\w'’-]+ ){{0,4}}"
 )
-_APPOSITIVE = regex.compile(
-    rf", (?:{any_pattern(lambda patterns: patterns.article)} (?:[\w'’-]+ ){{0,4}}|(?:[\w'’-]+ )?)"
-)
-_APPOSITIVE_END = regex.compile(rf"{_COMPLEMENT.pattern}|(?: \p{{Ll}}+)?,|[.;]|$")
+_COLLECTIVES = in_any_language(lambda rules: rules.collective_nouns)
 _POINTERS = in_any_language(lambda rules: rules.pointer_nouns)
 
 
@@ -61,10 +59,14 @@ class Antecedents:
     def __init__(self, document: Document, profiles: Profiles, method: NominalMethod) -> None:
         self._text, self._profiles, self._method = document.text, profiles, method
         self._names: defaultdict[EntityType | None, list[Mention]] = defaultdict(list)
+        self._entities: defaultdict[EntityType | None, set[str]] = defaultdict(set)
         self._counts: Counter[str] = Counter()
         for mention in sorted(document.mentions, key=lambda mention: mention.start):
             if mention.kind is Kind.NAM:
                 self._names[mention.type].append(mention)
+                self._entities[mention.type].add(
+                    mention.link.kb_id if mention.link else mention.text
+                )
                 self._counts.update([mention.link.kb_id] if mention.link else [])
         self._main = self._counts.most_common(3)
 
@@ -73,8 +75,11 @@ class Antecedents:
         split = bisect_left(names, nominal.start, key=lambda mention: mention.start)
         left = names[max(split - _NEARBY, 0) : split][::-1]
         own = self._own_features(nominal, noun)
+        if own["plural"] and nominal.type is EntityType.PER:  # Several people are no one person.
+            return []
         for name in (*names[split : split + 1], *left[:1]):
-            if self._are_apposed(nominal, name) and not own["plural"]:
+            # An apposition decides, even for NIL.
+            if are_apposed(self._text, nominal, name) and not own["plural"]:
                 features = {
                     "apposed": 1,
                     "link_confidence": name.link.confidence if name.link else 0,
@@ -93,24 +98,21 @@ class Antecedents:
             antecedents.setdefault(link.kb_id, Antecedent(link, own | {"neighbour": 1}))
         return [*antecedents.values()]
 
-    def _are_apposed(self, nominal: Mention, name: Mention) -> bool:
-        """As in "chancellor Ann Lee" and "Ann Lee, the chancellor,". It decides, even for NIL."""
-        if name.start > nominal.start:
-            return self._text[nominal.end : min(name.start, nominal.end + 2)] == " "
-        is_opened = name.end <= nominal.start and _APPOSITIVE.fullmatch(
-            self._text, name.end, nominal.start
-        )
-        return bool(is_opened and _APPOSITIVE_END.match(self._text, nominal.end))
-
     def _own_features(self, nominal: Mention, noun: Folded) -> dict[str, float]:
         definite = _DEFINITE.search(self._before(nominal))
         return {
             "definite": bool(definite),
             "bare_definite": bool(definite and not definite["modifiers"]),
             "indefinite": bool(_INDEFINITE.search(self._before(nominal))),
-            "plural": noun.key.endswith(("s", "people", "们")) and noun.key not in _POINTERS,
+            "plural": noun.key in _COLLECTIVES
+            or (
+                noun.key.endswith(("s", "people", "们"))
+                and not noun.key.endswith("ss")
+                and noun.key not in _POINTERS
+            ),
             "complement": bool(_COMPLEMENT.match(self._text, nominal.end)),
             "pointer": noun.key in _POINTERS,
+            "bare_pointer": bool(definite and not definite["modifiers"]) and noun.key in _POINTERS,
             "person": nominal.type is EntityType.PER,
             "organization": nominal.type is EntityType.ORG,
         }
@@ -127,6 +129,7 @@ class Antecedents:
             "apposition": not follows and bool(_APPOSITION_GAP.fullmatch(gap)),
             "modifier": not follows and len(gap) < 12 and "." not in gap and "," not in gap,
             "follows": follows,
+            "only_name": len(self._entities[nominal.type]) == 1,
             "nearest": place == 0 and not follows,
             "names_between": 0 if follows else math.log1p(place),
             "distance": math.log1p(max(end - start, 0)) / 3,

@@ -29,12 +29,16 @@ PROPOSAL_FEATURES = [
     "well_known",
     "fame",
     "ordinary_word",
+    "ordinary_but_famous",
     "lower_case",
     "length",
     "listed_length",
 ]
+_NAMES = LISTED | Source.SHORTENED
 _TYPES = tuple(EntityType)
 _LIKELY = 0.5
+_FAMOUS = 4
+"""A famous name is a frequent word because it is famous."""
 
 
 def with_proposals(document: Document, profiles: Profiles, classifier: Logistic) -> Document:
@@ -89,9 +93,6 @@ def _is_listed(name: str, profiles: Profiles) -> bool:
     return bool(profiles.known and any(fit > 0.2 for _, fit in profiles.known.bearers(name)))
 
 
-_NAMES = LISTED | Source.SHORTENED
-
-
 def _row(
     text: str, reading: Reading, is_chosen: bool, lang: Language, profiles: Profiles
 ) -> list[float]:
@@ -115,6 +116,7 @@ def _row(
         fit,
         fit * row.popularity / 5 if row else 0,
         zipf - RARE,
+        (zipf - RARE) * (bool(row and row.popularity >= _FAMOUS) and fit > 0.5),
         text.islower(),
         length,
         length * bool(match or fit > 0.5),

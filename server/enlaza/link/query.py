@@ -10,6 +10,7 @@ import regex
 
 from enlaza.categories import CATEGORIES, Category
 from enlaza.coreference.addresses import Address
+from enlaza.coreference.appositions import described_names
 from enlaza.coreference.chains import Chain
 from enlaza.document import Document, EntityType, Kind, Language
 from enlaza.inference.numeric import Array
@@ -68,6 +69,8 @@ class Query:
     types: Array | None = None
     categories: Array | None = None
     """The tagger's probabilities, in the order of `EntityType` and of `CATEGORIES`."""
+    is_described: bool = False
+    """Whether a noun beside the name says what it is, which makes its category surer."""
     countries: Mapping[str, float] = field(default_factory=dict)
     """By code, how much the rest of the document is about a country, from 0 to 1."""
     near_countries: Mapping[str, float] = field(default_factory=dict)
@@ -102,6 +105,7 @@ def native_queries(document: Document, chains: Sequence[Chain]) -> list[Query]:
         if one != other and _JOINT.fullmatch(document.text, left.end, max(left.end, right.start)):
             beside[one][other] = beside[other][one] = None
 
+    described = described_names(document)
     reach, queries = RULES[document.lang].link_context, []
     for chain, others in zip(chains, beside, strict=True):
         head = document.mentions[chain.mentions[0]]
@@ -119,6 +123,7 @@ def native_queries(document: Document, chains: Sequence[Chain]) -> list[Query]:
                 context,
                 tuple(others),
                 chain.address,
+                is_described=not described.isdisjoint(chain.mentions),
                 types=np.mean([r.types for r in readings], axis=0) if readings else None,
                 categories=np.mean([r.categories for r in readings], axis=0) if readings else None,
             )

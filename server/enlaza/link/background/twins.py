@@ -14,7 +14,7 @@ from enlaza.names.script import has_han
 from enlaza.names.similarity import Folded
 from enlaza.names.variants import without_generic_words
 
-BY_TITLE, _BY_LABEL, _BY_ALIAS, _BY_REDIRECT = 1.0, 0.7, 0.5, 0.3
+BY_TITLE, _BY_LABEL, _BY_ALIAS, _DOUBTFUL = 1.0, 0.7, 0.5, 0.3
 """How sure it is that a record is the row's entity. The ranker learns what each is worth."""
 _PER_KEY = 4
 _SHORT_NAMES = Source.ALIAS | Source.SHORTENED
@@ -27,26 +27,27 @@ def twins_of(row: Entity, kb: KnowledgeBase, known: WellKnown) -> dict[int, floa
     twins = {key_of(titled.id): BY_TITLE} if titled else {}
     if titled and row.type != EntityType.ORG:
         return twins
-    for name in _own_names(row, known):
+    for name, is_unique in _names(row, known):
         for match in kb.lookup(name_key(name), _PER_KEY):
             entity = match.ref not in twins and kb.entity(match.ref)
-            if entity and _may_be(row, entity, known):
-                if match.sources & Source.LABEL or (
-                    not entity.titles and match.sources & _SHORT_NAMES
-                ):
-                    twins[match.ref] = _BY_LABEL if name == row.label else _BY_ALIAS
-                elif name == row.label and not twins and match.sources & _OTHER_NAMES:
-                    twins[match.ref] = _BY_REDIRECT
+            if entity and (is_unique or entity.type == row.type) and _may_be(row, entity, known):
+                short = Source.ALIAS if row.type == EntityType.PER else _SHORT_NAMES
+                if match.sources & (Source.LABEL | (0 if entity.titles else short)):
+                    by_name = _BY_LABEL if name == row.label else _BY_ALIAS
+                    twins[match.ref] = by_name if is_unique else _DOUBTFUL
+                elif is_unique and name == row.label and not twins and match.sources & _OTHER_NAMES:
+                    twins[match.ref] = _DOUBTFUL
     return twins
 
 
-def _own_names(row: Entity, known: WellKnown) -> Iterator[str]:
-    """Its names that no other row has. A short one is too often something else's."""
+def _names(row: Entity, known: WellKnown) -> Iterator[tuple[str, bool]]:
+    """Its label, and its long names that no other row has. Each with whether it is unique."""
     others = (*row.aliases.get(Language.EN, []), *row.labels.values())
     long = (name for name in others if len(Folded.of(name).words) > 1 + 2 * has_han(name))
     for name in dict.fromkeys((row.label, *long)):
-        if sum(bearer.fit > 0.5 for bearer in known.bearers(name)) == 1:
-            yield name
+        is_unique = sum(bearer.fit > 0.5 for bearer in known.bearers(name)) == 1
+        if is_unique or name == row.label:
+            yield name, is_unique
 
 
 def _may_be(row: Entity, entity: Entity, known: WellKnown) -> bool:

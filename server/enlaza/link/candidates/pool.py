@@ -14,8 +14,11 @@ from enlaza.link.candidates.candidate import (
     source_cost,
     type_cost,
 )
-from enlaza.link.profiles import Profiles
-from enlaza.link.query import Name, Query
+from enlaza.link.profiles import Profile, Profiles
+from enlaza.link.query import Name, Origin, Query
+from enlaza.names.script import is_all_han
+from enlaza.names.similarity import Folded
+from enlaza.names.sounds import pinyin
 
 FEW = 10
 MOST = 50
@@ -47,12 +50,22 @@ class Pool:
         counts = counts if any(counts) else [m.popularity for m in matches]
         total, base = sum(counts), search_cost(self.query, name, fuzziness)
         for match, count in zip(matches, counts, strict=True):
-            if profile := self.profiles.of(match.ref):
+            profile = self.profiles.of(match.ref)
+            if profile and not self._reads_differently(name, profile):
                 self._ways[match.ref] += 1
                 cost = base + source_cost(match) + type_cost(self.query.type, profile.entity.type)
                 if match.ref not in self.found or cost < self.found[match.ref].cost:
                     share = count / total if total else 1 / len(matches)
                     self.found[match.ref] = Candidate(profile, name, fuzziness, match, share, cost)
+
+    def _reads_differently(self, name: Name, profile: Profile) -> bool:
+        """A Chinese name has one reading: 李强 is not 李克强, however alike in English."""
+        original = self.query.original
+        if not original or original.type is not EntityType.PER or name.origin is Origin.ATTESTED:
+            return False
+        key = Folded.of(original.names[0].text).key
+        is_chinese = len(key) in (2, 3) and is_all_han(key) and profile.is_chinese
+        return is_chinese and pinyin(key) not in profile.readings
 
     def ranked(self) -> list[Candidate]:
         """The first pass. Anchors outweigh popularity, which orders the entities that have none."""

@@ -12,7 +12,7 @@ from enlaza.kb.names import Source
 from enlaza.link.candidates.candidate import Candidate, Fuzziness, Standing
 from enlaza.link.candidates.exact import by_division, by_initial, by_keys
 from enlaza.link.candidates.fuzzy import by_pinyin, by_sound, by_spelling
-from enlaza.link.candidates.listed import Listed, listed_candidates
+from enlaza.link.candidates.listed import Listed, listed_candidates, weigh_in_anchors
 from enlaza.link.candidates.places import places_at
 from enlaza.link.candidates.pool import FEW, Pool
 from enlaza.link.candidates.words import by_country, by_most_words, by_team, by_words
@@ -57,7 +57,9 @@ def find_candidates(
         candidate.listed_claim = claim
         if ref in listed:
             candidate.standing = listed[ref].standing
-            candidate.is_clear = _is_clear(candidate.standing, query)
+    weigh_in_anchors(pool.found.values(), query)
+    for candidate in pool.found.values():
+        candidate.is_clear = _is_clear(candidate.standing, query)
     return pool.ranked()
 
 

@@ -2,16 +2,19 @@
 
 import math
 
+import numpy as np
 from rapidfuzz.fuzz import ratio
 
-from enlaza.categories import Category
+from enlaza.categories import CATEGORIES, Category, are_akin
 from enlaza.document import EntityType, Language
 from enlaza.link.features.evidence import Evidence
 from enlaza.link.features.registry import UNKNOWN, feature, monotone
 from enlaza.names.frequency import zipf_frequency
-from enlaza.names.similarity import Folded
-from enlaza.names.sounds import pinyin
 from enlaza.names.variants import other_forms
+
+_SAME_FIELD = np.array(
+    [[are_akin(one, other) for other in CATEGORIES] for one in CATEGORIES], float
+)
 
 
 @feature
@@ -37,15 +40,6 @@ def other_given_name(e: Evidence) -> float:
 
 
 @feature
-def other_reading(e: Evidence) -> float:
-    """Whether it is a Chinese person whose name reads differently: 李强 is not 李克强."""
-    name = Folded.of((e.query.original or e.query).names[0].text)
-    if not name.is_han or e.query.type is not EntityType.PER:
-        return UNKNOWN
-    return e.profile.is_chinese and pinyin(name.key) not in e.profile.readings
-
-
-@feature
 def claimed_by_others(e: Evidence) -> float:
     """How strongly other well-known entities claim the name, whether or not the KB has them."""
     return max(e.candidate.listed_claim - e.candidate.standing.share * e.candidate.standing.fit, 0)
@@ -62,6 +56,17 @@ def category_agreement(e: Evidence) -> float:
 def category_certainty(e: Evidence) -> float:
     """How sure both sides are of their categories. A disagreement says little otherwise."""
     return e.profile.category_certainty * e.category_certainty
+
+
+@feature
+def described_otherwise(e: Evidence) -> float:
+    """If a noun beside the name says what it is, how surely that is not the candidate's field."""
+    ours = e.query.categories
+    if ours is None or not e.query.is_described:
+        return UNKNOWN
+    return e.profile.category_certainty * (
+        1 - float(ours @ _SAME_FIELD @ e.profile.categories[:-1])
+    )
 
 
 @feature

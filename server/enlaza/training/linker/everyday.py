@@ -1,7 +1,8 @@
 """Gold documents made from the tagger's model-written text: headlines, queries, tables, letters.
 
 A name is linked if the list of well-known entities has it in the marked category. A private person
-is NIL, and so is a person or company that neither the list nor the KB has.
+is NIL, and so is a person or company that neither the list nor the KB has. A famous name is
+NIL where it is put into a sentence that describes someone of another field.
 """
 
 import random
@@ -9,46 +10,85 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from enlaza.categories import Category
-from enlaza.document import EntityType, Language
+from enlaza.categories import Category, are_akin
+from enlaza.coreference.appositions import described_names
+from enlaza.document import Document, EntityType, Language, Span
 from enlaza.inference.shipped import shipped
 from enlaza.kb.entity import Entity
 from enlaza.kb.sources.starter.well_known import read_well_known
+from enlaza.languages import RULES
+from enlaza.languages.rules import Script
 from enlaza.link.profiles import Profiles
 from enlaza.names.keys import name_key, name_words
 from enlaza.names.script import has_han
+from enlaza.pipeline import Pipeline
+from enlaza.steps import finish
 from enlaza.training.tagger.written import read_written
 from enlaza_client.labels import Label, Labelled
 
-_EVERY = 3
+_EVERY = 2
 _FAMOUS = 3
 Marked = list[tuple[int, int, Category]]
 
 
-def everyday_documents(profiles: Profiles) -> Iterator[Labelled]:
-    rng = random.Random(1)
-    everyone = [row for row in read_well_known(shipped("well-known")) if row.type == EntityType.PER]
-    famous = [row for row in everyone if row.popularity >= _FAMOUS]
-    common = [*_with_common_names(everyone)]
+def everyday_documents(pipeline: Pipeline) -> Iterator[Labelled]:
+    profiles, swapper = pipeline.linker.profiles, _Swapper(pipeline)
     for path in sorted((shipped("tagger") / "text").glob("*.txt")):
-        for number, (text, lang, marked) in enumerate(_lines(path)):
+        for number, line in enumerate(_lines(path)):
+            versions = [line] * (not number % _EVERY)
+            versions += swapper.with_famous_names(*line, "private" in path.stem)
             id_ = f"{path.stem}/{path.stem}-{number}"
-            if not number % _EVERY:
-                yield _labelled(id_, text, lang, marked, profiles)
-            people = [
-                at
-                for at, (start, end, kind) in enumerate(marked)
-                if kind is Category.PRIVATE and _is_full(text[start:end])
-            ]
-            is_list = "\n" in text
-            # In prose the sentence outweighs a famous name. In a list, nothing does.
-            for _ in range(bool(people) * (1 if is_list else 2 * path.stem.endswith("private"))):
-                row = rng.choice(famous if is_list else common)
-                if name := row.labels.get(lang) or (lang is Language.ES and row.label):
-                    kind = Category(row.category or "") if is_list else Category.PRIVATE
-                    yield _labelled(
-                        id_, *_swapped(text, lang, marked, people[0], name, kind), profiles
-                    )
+            yield from (_labelled(id_, *version, profiles) for version in versions)
+
+
+class _Swapper:
+    """Puts a famous name in place of an invented one."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        rows = read_well_known(shipped("well-known"))
+        everyone = [row for row in rows if row.type == EntityType.PER]
+        self._famous = [row for row in everyone if row.popularity >= _FAMOUS]
+        self._common = [*_with_common_names(everyone)]
+        self._pipeline, self._rng = pipeline, random.Random(1)
+
+    def with_famous_names(
+        self, text: str, lang: Language, marked: Marked, shows_who: bool
+    ) -> Iterator[tuple[str, Language, Marked]]:
+        """`shows_who` says that the text was written to show that its people are private."""
+        known = self._pipeline.linker.known
+        invented = (
+            at
+            for at, (start, end, kind) in enumerate(marked)
+            if kind.type == "PER"
+            and _is_full(text[start:end])
+            and not known.bearers(text[start:end])
+        )
+        if (at := next(invented, None)) is None:
+            return
+        start, end, kind = marked[at]
+        if "\n" in text:  # In a list, nothing outweighs a famous name.
+            row = self._rng.choice(self._famous)
+            swaps = [(row, Category(row.category or ""))]
+        else:
+            times = 2 * self._is_described(text, lang, start, end) or (
+                shows_who and kind is Category.PRIVATE
+            )
+            others = (
+                [r for r in self._common if not are_akin(kind, Category(r.category or ""))]
+                if times
+                else []
+            )
+            swaps = [(self._rng.choice(others), Category.PRIVATE) for _ in range(times)]
+        for row, new_kind in swaps:
+            if name := row.labels.get(lang) or (
+                RULES[lang].script is Script.ALPHABET and row.label
+            ):
+                yield _swapped(text, lang, marked, at, name, new_kind)
+
+    def _is_described(self, text: str, lang: Language, start: int, end: int) -> bool:
+        given = [Span(start, end, EntityType.PER)]
+        found = finish(self._pipeline.find_mentions(Document("", text, lang), given))
+        return 0 in described_names(found)
 
 
 def _lines(path: Path) -> Iterator[tuple[str, Language, Marked]]:
@@ -103,6 +143,9 @@ def _id_of(name: str, kind: Category, profiles: Profiles) -> str | None:
         return "NIL"
     bearers = profiles.known.bearers(name) if profiles.known else ()
     rows = [row for row, fit in bearers if row.category == kind and fit >= 0.5]
+    rows = rows or [
+        r for r, fit in bearers if r.category == kind and fit > 0.2 and r.popularity > _FAMOUS
+    ]
     if len(rows) == 1:
         entity = profiles.kb.resolve(rows[0].id)
         return entity.id if entity else None

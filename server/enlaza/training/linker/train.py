@@ -85,7 +85,7 @@ class LinkerTrainer:
         corpora = [read_labelled(path) for path in gold]
         self._check([document for corpus in corpora for document in corpus])
         if not self._start:
-            corpora.append([*everyday_documents(self._pipeline.linker.profiles)])
+            corpora.append([*everyday_documents(self._pipeline)])
         maker = ExampleMaker(self._pipeline, self._starter)
         documents = track([d for corpus in corpora for d in corpus], "Reading", "documents")
         examples = [example for document in documents for example in maker.examples(document)]
