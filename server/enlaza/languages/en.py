@@ -112,7 +112,9 @@ RULES = Rules(
         "company firm group maker manufacturer giant bank airline agency organization organisation "
         "corporation automaker carmaker club team party country nation city town island"
     ).split(),
-    collective_nouns="people men women children crowd audience public police staff family couple crew jury mob".split(),
+    collective_nouns=(
+        "people men women children crowd audience public police staff family couple crew jury mob"
+    ).split(),
     nationalities=Nationalities(_NATIONALITIES),
     latin_is_english=True,
 )

@@ -15,8 +15,8 @@ from enlaza.training.logistic import fit_logistic
 from enlaza_client.labels import Labelled
 
 _THRESHOLDS = [step / 20 for step in range(10, 17)]
-_BETA = 0.5
-"""Of the F-measure that chooses the threshold: a wrong link costs more than a missing one."""
+_PRECISION = 0.82
+"""The threshold is the lowest at which this share of the links is right."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,10 +83,9 @@ def fit_nominals(
         for e in examples
         if e.antecedents
     ]
-    wanted = sum(example.kb_id is not None for example in examples)
 
-    def f_measure(threshold: float) -> float:
+    def is_precise(threshold: float) -> bool:
         linked = [right for probability, right in best if probability >= threshold]
-        return (1 + _BETA**2) * sum(linked) / (len(linked) + _BETA**2 * wanted or 1)
+        return sum(linked) >= _PRECISION * len(linked)
 
-    return NominalClassifier(logistic, max(_THRESHOLDS, key=f_measure))
+    return NominalClassifier(logistic, next(filter(is_precise, _THRESHOLDS), _THRESHOLDS[-1]))
