@@ -11,10 +11,11 @@ from enlaza.errors import ModelError
 from enlaza.kb.entity import Entity
 from enlaza.recognize import tags
 from enlaza.recognize.words import Words
-from enlaza.training.tagger.augmentation import spaced, title_case, with_dateline, with_roster
+from enlaza.training.tagger.augmentation import spaced, title_case
 from enlaza.training.tagger.corpora import Corpus, read_corpus
 from enlaza.training.tagger.gazetteer import Gazetteer
 from enlaza.training.tagger.keywords import category_by_keyword
+from enlaza.training.tagger.listings import as_table, with_dateline, with_roster
 from enlaza.training.tagger.sentences import LabelledSentence, joined
 from enlaza.training.tagger.swapping import swap_names
 from enlaza.training.tagger.targets import encode
@@ -127,6 +128,16 @@ def test_a_made_opening_labels_its_names_and_moves_the_others(gazetteer, opening
     *added, last = (name for name, _ in marked(made))
     assert last == "Lima"
     assert {*added} & {"Quito", "基多", "马龙", "Emelec"}
+
+
+def test_a_table_labels_its_names_and_none_of_its_other_cells(gazetteer):
+    source = sentence("en", "prices in ", ("lima", Category.CITY))
+    tables = [as_table(source, gazetteer, random.Random(seed)) for seed in range(200)]
+    names = {name for table in tables for name in marked(table)}
+    assert {("Quito", "city"), ("Emelec", "team"), ("Long, Ma", "athlete")} <= names
+    assert {name for name, _ in names} <= {"Quito", "Emelec", "Xinhua", "Ma Long", "Long, Ma"}
+    assert any("Prices" in table.text for table in tables)
+    assert not any("Lima" in table.text for table in tables)
 
 
 def test_labels_follow_their_names_when_spaces_are_put_in():

@@ -1,30 +1,24 @@
 """Making more kinds of sentence out of the labelled ones."""
 
 import random
-import string
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from datetime import date
 from itertools import accumulate
 
 import msgspec
 import regex
-from babel.dates import format_date
 
-from enlaza.categories import Category
-from enlaza.document import EntityType
+from enlaza.errors import ModelError
 from enlaza.names.script import HAN_LANGUAGE, has_han
 from enlaza.training.tagger.gazetteer import Gazetteer
-from enlaza.training.tagger.sentences import LabelledSentence, Part
-from enlaza.training.tagger.swapping import spliced, swap_names
+from enlaza.training.tagger.listings import as_table, with_dateline, with_roster
+from enlaza.training.tagger.sentences import LabelledSentence
+from enlaza.training.tagger.swapping import swap_names
 
 _SHOUTED_HEADLINES = 0.25
 _HEADLINE_OVER_DATELINE = 0.3
-_BYLINES = 0.2
 _SPACES_FOR_COMMAS = 0.6
-_LONGEST_ROSTER = 40
-_FOREIGN_IN_ROSTER = 0.04
 # Most style guides leave the shortest function words of a title in lower case.
 _WORD_START = regex.compile(r"(?<![\w'’])\p{Ll}")
 _TITLE_WORD_START = regex.compile(
@@ -44,12 +38,21 @@ class Noise(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     dateline: float = 0
     roster: float = 0
     spaced: float = 0
+    table: float = 0
+
+    def with_rates(self, rates: Mapping[str, float]) -> "Noise":
+        try:
+            return msgspec.convert(msgspec.structs.asdict(self) | dict(rates), Noise)
+        except msgspec.ValidationError as error:
+            raise ModelError(f"the recipe's noise is not valid: {error}") from error
 
 
 def augmented(
     stream: Iterator[LabelledSentence], noise: Noise, gazetteer: Gazetteer, rng: random.Random
 ) -> LabelledSentence:
     """The stream's next sentence, rewritten at random."""
+    if noise.table and rng.random() < noise.table:
+        return _retyped(as_table(next(stream), gazetteer, rng), noise, rng)
     sentence = swap_names(next(stream), noise.swap, gazetteer, rng)
     if dated := rng.random() < noise.dateline:
         sentence = with_dateline(sentence, gazetteer, rng)
@@ -108,49 +111,3 @@ def under_headline(
     above = (label for label in headline.labels if label.end < len(first))
     below = (label.shifted(len(first)) for label in body.labels)
     return replace(body, text=first + body.text, labels=(*above, *below))
-
-
-def with_dateline(
-    sentence: LabelledSentence, gazetteer: Gazetteer, rng: random.Random
-) -> LabelledSentence:
-    """Open a sentence as a news agency does: "Lima, 3 may (ABC).- ", at times after a byline."""
-    lang = sentence.lang
-    place = gazetteer.draw(lang, Category.CITY, rng), Category.CITY
-    writer = gazetteer.invent_person(lang, rng), Category.WRITER
-    day = date(2000, rng.randint(1, 12), rng.randint(1, 28))
-    parts: list[Part]
-    if lang is HAN_LANGUAGE:
-        agency = gazetteer.draw(lang, Category.MEDIA, rng)
-        parts = [(agency, Category.MEDIA), place, f"{day.month}月{day.day}日电"]
-        parts += ["（记者", writer, "）"] if rng.random() < _BYLINES else []
-    else:
-        agency = "".join(rng.choices(string.ascii_uppercase, k=rng.choice([2, 3, 3, 3, 4, 6])))
-        parts = [writer, " "] if rng.random() < _BYLINES else []
-        parts += [place, rng.choice(["", f", {format_date(day, 'd MMM', lang)}"])]
-        parts += [" (", (agency, Category.MEDIA), ")", rng.choice([".- ", " - ", ". "])]
-    return spliced(sentence, 0, 0, parts)
-
-
-def with_roster(
-    sentence: LabelledSentence, gazetteer: Gazetteer, rng: random.Random
-) -> LabelledSentence:
-    """Open a sentence with a list: in Chinese of people, and otherwise of sports results."""
-    parts: list[Part] = []
-    lang = sentence.lang
-    if lang is HAN_LANGUAGE:
-        separator = rng.choice(["", "", "、", " "])
-        for _ in range(round(_LONGEST_ROSTER ** rng.uniform(0.25, 1))):
-            foreign = rng.random() < _FOREIGN_IN_ROSTER
-            name = (
-                gazetteer.draw(lang, EntityType.PER, rng)
-                if foreign
-                else gazetteer.invent_person(lang, rng)
-            )
-            parts += [(name, EntityType.PER), "（女）" * (rng.random() < 0.04), separator]
-    else:
-        dash = rng.choice([" ", " - ", ", "])
-        for after in [dash, rng.choice([" ", ". ", "\n"])] * rng.randint(1, 3):
-            # A team often has its town's name.
-            team = gazetteer.draw(lang, rng.choice([Category.CITY, Category.TEAM]), rng)
-            parts += [(team, Category.TEAM), f" {round(99 ** rng.random())}{after}"]
-    return spliced(sentence, 0, 0, parts)

@@ -3,8 +3,6 @@
 import random
 from collections.abc import Iterator, Sequence
 
-import msgspec
-
 from enlaza.recognize.words import WordSplitter
 from enlaza.training.tagger.augmentation import Noise, augmented
 from enlaza.training.tagger.corpora import Corpus
@@ -27,7 +25,7 @@ def draw_examples(
     for corpus, sentences in corpora:
         stream = _endless(sentences, corpus.keep_unlabelled, rng)
         room = pieces * corpus.weight / total_weight
-        its_noise = msgspec.structs.replace(noise, **corpus.noise)
+        its_noise = noise.with_rates(corpus.noise)
         while room > 0:
             example = encode(augmented(stream, its_noise, gazetteer, rng), splitter)
             room -= len(example.words.pieces)

@@ -131,7 +131,7 @@ class _Run:
         return by_token_budget(texts, lambda words: len(words.pieces), stage.batch_pieces)
 
     def _examples(self, stage: Stage) -> list[list[Example]]:
-        pieces, noise = stage.labelled_pieces, self.recipe.noise
+        pieces, noise = stage.labelled_pieces, self.recipe.noise.with_rates(stage.noise)
         examples = list(
             draw_examples(self._corpora, pieces, noise, self._gazetteer, self._splitter, self._rng)
         )
