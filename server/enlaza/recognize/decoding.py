@@ -18,7 +18,8 @@ from enlaza.recognize.tags import BEGIN, END, INSIDE, KINDS, OUTSIDE, SINGLE, TY
 Indices = NDArray[np.intp]
 
 _PLAUSIBLE_WORD, _PLAUSIBLE_SPAN = 0.001, log(0.0002)
-_TEMPERATURE = 1.0
+# Softens the odds of spans, which count the same evidence at each word. Fitted on held-out news.
+_TEMPERATURE = 2.0
 
 
 class Spans(NamedTuple):

@@ -22,6 +22,7 @@ def fit(
     batches: Sequence[Batch],
     loss_of: Callable[[Batch], torch.Tensor],
     checkpoint: Path,
+    most_steps: int | None = None,
 ) -> None:
     """Take one step a batch, on a linear schedule. A second run goes on from the checkpoint."""
     done = 0
@@ -33,7 +34,8 @@ def fit(
         done = saved["step"]
     model.train()
     losses, saved_at = [], time.monotonic()
-    for step in range(done + 1, len(batches) + 1):
+    last = min(most_steps or len(batches), len(batches))
+    for step in range(done + 1, last + 1):
         progress = step / (len(batches) + 1)
         for group, peak in zip(optimizer.param_groups, peaks, strict=True):
             group["lr"] = peak * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
@@ -43,8 +45,8 @@ def fit(
         optimizer.step()
         optimizer.zero_grad()
         losses.append(loss.item())
-        if step == len(batches) or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
-            log.info("step %d of %d, loss %.4f", step, len(batches), sum(losses) / len(losses))
+        if step == last or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+            log.info("step %d of %d, loss %.4f", step, last, sum(losses) / len(losses))
             _save(checkpoint, model, optimizer, step)
             losses, saved_at = [], time.monotonic()
     model.eval()

@@ -19,6 +19,8 @@ class Stage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """How many to draw from each file of unlabelled text."""
     passes: int = 1
     """Over the unlabelled text."""
+    most_steps: int | None = None
+    """Stop after so many batches, even if some are left."""
     noise: dict[str, float] = {}
     """Rates that replace the recipe's."""
 

@@ -172,4 +172,4 @@ def _fit(
     optimizer = torch.optim.AdamW(
         [{"params": body}, head], stage.learning_rate, weight_decay=0, fused=True
     )
-    fit(network, optimizer, batches, loss, checkpoint)
+    fit(network, optimizer, batches, loss, checkpoint, stage.most_steps)
