@@ -98,6 +98,8 @@ class Rules:
     stanza_has_one_place_type: bool = False
     window: int = 3_000
     """The characters that one step recognises: about 700 word pieces."""
+    longest_sentence: int = 500
+    """The characters that the tagger reads at once. It was trained on up to 160 word pieces."""
     link_context: int = 70
     """The characters on each side of a name that the linker reads."""
     cluster_context: int = 320

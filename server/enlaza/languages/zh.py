@@ -41,6 +41,7 @@ RULES = Rules(
     latin_is_english=True,
     # A character says about as much as three or four letters.
     window=800,
+    longest_sentence=150,
     link_context=20,
     cluster_context=100,
 )

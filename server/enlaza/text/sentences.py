@@ -11,7 +11,6 @@ from enlaza.languages import RULES
 
 MAX_SENTENCE = 500
 """Characters. A character makes at most one word piece, and the encoder takes 512 pieces."""
-_OVERLAP = 100
 # Two sentences read as one cost nothing, but a cut in "St. Paul" loses the name.
 _INITIALS = regex.compile(r"(?<=\b\p{Lu}\p{L}?\. ?)")
 
@@ -29,23 +28,24 @@ class Sentence:
 Window = tuple[Sentence, ...]
 
 
-def split_sentences(text: str, lang: Language) -> Iterator[Sentence]:
+def split_sentences(text: str, lang: Language, longest: int = MAX_SENTENCE) -> Iterator[Sentence]:
     start = 0
     for found in sentencex.get_sentence_boundaries(lang, text):
         end = found["end_index"]
         if end < len(text) and _INITIALS.match(text, end):
             continue
         if text[start:end].strip():
-            yield from _parts(text, start, end)
+            yield from _parts(text, start, end, longest)
         start = end
     if text[start:].strip():
-        yield from _parts(text, start, len(text))
+        yield from _parts(text, start, len(text), longest)
 
 
-def _parts(text: str, start: int, end: int) -> Iterator[Sentence]:
-    step = MAX_SENTENCE if end - start <= MAX_SENTENCE else MAX_SENTENCE - 2 * _OVERLAP
+def _parts(text: str, start: int, end: int, longest: int) -> Iterator[Sentence]:
+    overlap = longest // 5
+    step = longest if end - start <= longest else longest - 2 * overlap
     for own in range(start, end, step):
-        left, right = max(start, own - _OVERLAP), min(end, own + step + _OVERLAP)
+        left, right = max(start, own - overlap), min(end, own + step + overlap)
         yield Sentence(left, text[left:right], range(own, min(end, own + step)))
 
 
@@ -53,7 +53,7 @@ def split_windows(text: str, lang: Language) -> list[Window]:
     """Group a text's sentences into the units that the service schedules."""
     windows: list[list[Sentence]] = []
     room = 0
-    for sentence in split_sentences(text, lang):
+    for sentence in split_sentences(text, lang, RULES[lang].longest_sentence):
         if len(sentence.text) > room:
             windows.append([])
             room = RULES[lang].window
