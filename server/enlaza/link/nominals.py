@@ -90,6 +90,10 @@ class Antecedents:
         for place, name in enumerate(nearby):
             if name.link:
                 features = own | self._pair_features(nominal, noun, name, name.link, place)
+                # "The company", straight after the only company.
+                features["plain_reference"] = (
+                    features["bare_pointer"] * features["nearest"] * features["category"]
+                )
                 if name.link.kb_id not in antecedents or features["title"]:
                     antecedents[name.link.kb_id] = Antecedent(name.link, features)
         if self._method == "nearest":

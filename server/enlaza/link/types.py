@@ -6,7 +6,7 @@ from enlaza.document import PLACES, EntityType, Link
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Query
 
-_SURE = 0.75
+_SURE = 0.6
 _DOUBT = 0.005
 """Added to each of the tagger's probabilities, since it is sometimes sure and wrong."""
 
@@ -33,4 +33,6 @@ def _likelihood(ours: EntityType, theirs: str | None, is_checked: bool) -> float
         return 0.001
     if not is_checked:  # A KB's types for places and bodies are often guessed.
         return 0.5
+    if theirs == EntityType.ORG and ours is not EntityType.FAC:  # A body is at most its building.
+        return 0.002
     return 0.1 if ours in PLACES and theirs in PLACES else 0.05
