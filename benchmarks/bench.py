@@ -14,7 +14,7 @@ from enlaza.link.model import LinkerModel, model_file, read_model, write_model
 from enlaza.loading import load_pipeline, load_recognizer
 from enlaza.pipeline import Pipeline
 from enlaza.recognize.recognizer import Found
-from enlaza.settings import Settings
+from enlaza.settings import RankerName, Settings
 from enlaza.text.sentences import Window
 from enlaza.training.gold import FOLDS, fold_of
 from enlaza.training.linker.train import LinkerTrainer
@@ -43,7 +43,7 @@ class _Remembering:
 class Bench:
     def __init__(self, corpora: Corpora) -> None:
         self.corpora = corpora
-        self.settings = Settings(kb=corpora.kb(), threads=Settings().workers)
+        self.settings = Settings(kb=corpora.kb())
         self._recognizer = _Remembering(self.settings)
         self.pipeline = self._pipeline(self.settings)
         self.client = Enlaza(self.pipeline, self.settings)
@@ -81,21 +81,22 @@ class Bench:
     def _pipeline(self, settings: Settings) -> Pipeline:
         return replace(load_pipeline(settings), recognizer=self._recognizer)
 
-    @cached_property
-    def _training_files(self) -> list[Path]:
-        names = self.pipeline.linker.model.fitted_on
+    def _training_files(self, ranker: RankerName) -> list[Path]:
+        names = read_model(model_file(shipped("linker"), ranker)).fitted_on
         return [next(self.corpora.data.glob(f"linking*/{name}")) for name in names]
 
     @cached_property
     def _fitted_on(self) -> set[str]:
-        return {document.id for file in self._training_files for document in read_labelled(file)}
+        files = self._training_files(self.settings.ranker)
+        return {document.id for file in files for document in read_labelled(file)}
 
     def _folds(self, settings: Settings) -> list[LinkerModel]:
         def fit(out: Path) -> None:
             trainer = LinkerTrainer(
                 replace(self.settings, ranker=settings.ranker), from_scratch=True
             )
-            for fold, model in enumerate(trainer.fit(self._training_files, True).without_fold):
+            fitted = trainer.fit(self._training_files(settings.ranker), cross_validate=True)
+            for fold, model in enumerate(fitted.without_fold):
                 write_model(model, out / f"{fold}.json")
 
         version = fingerprint([model_file(shipped("linker"), settings.ranker)])

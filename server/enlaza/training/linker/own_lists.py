@@ -36,11 +36,11 @@ def read_marked(path: Path) -> Iterator[Labelled]:
             yield Labelled(f"{path.stem}-{number}/{fold}", _MARKED.sub(r"\1", text), lang, (label,))
 
 
-def own_list_examples(pipeline: Pipeline, base: Path) -> Iterator[Example]:
+def own_list_examples(pipeline: Pipeline, base: Path, every: int) -> Iterator[Example]:
     def examples(folder: Path, texts: Path, view: View) -> Iterator[Example]:
         linker = pipeline.linker.with_kb(KnowledgeBase(folder))
         maker = ExampleMaker(replace(pipeline, linker=linker), None)
-        for document in read_marked(texts):
+        for document in [*read_marked(texts)][::every]:
             seen = replace(view, weight=_NIL_WEIGHT) if document.mentions[0].is_nil else view
             yield from (replace(example, view=seen) for example in maker.examples(document))
 

@@ -37,6 +37,8 @@ log = logging.getLogger(__name__)
 VERSION = "3"
 _METHODS: tuple[NominalMethod, ...] = get_args(NominalMethod)
 _LEAST_LINKED = 10
+_NEURAL_TAKES_EVERY, _SMALL = 10, 1_000
+"""From scratch it samples the larger corpora, since it has to encode every candidate."""
 _UNFITTED = LinkerModel(
     FORMAT, FEATURE_NAMES, VERSION, [], [], {}, {}, 1, {}, TRUST_THE_TAGGER, Trees([], [], [])
 )
@@ -77,6 +79,7 @@ class LinkerTrainer:
         weights = model_file(settings.linker or shipped("linker"), settings.ranker)
         self._start = None if from_scratch else read_model(weights)
         self._pipeline = load_pipeline(settings, model=self._start or _UNFITTED)
+        self._every = _NEURAL_TAKES_EVERY if settings.ranker == "neural" else 1
         self._folder = kb_folder(settings)
         self._starter = open_kb(replace(settings, kb=None)) if from_scratch else None
         self._fit_ranker: Any = fit_network if settings.ranker == "neural" else fit_trees
@@ -86,11 +89,12 @@ class LinkerTrainer:
         self._check([document for corpus in corpora for document in corpus])
         if not self._start:
             corpora.append([*everyday_documents(self._pipeline)])
+            corpora = [corpus[:: self._every if len(corpus) > _SMALL else 1] for corpus in corpora]
         maker = ExampleMaker(self._pipeline, self._starter)
         documents = track([d for corpus in corpora for d in corpus], "Reading", "documents")
         examples = [example for document in documents for example in maker.examples(document)]
         if not self._start:
-            examples += own_list_examples(self._pipeline, self._folder)
+            examples += own_list_examples(self._pipeline, self._folder, self._every)
         return self.fit_examples(examples, corpora, [path.name for path in gold], cross_validate)
 
     def fit_examples(
