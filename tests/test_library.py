@@ -2,6 +2,7 @@ import subprocess
 import sys
 from importlib.metadata import version
 
+import pandas
 import pytest
 
 import enlaza
@@ -123,3 +124,36 @@ def test_a_bad_document_fails_alone(local, client, bad, message):
         assert errors == door.cluster([TEXTS[0], bad, TEXTS[1]]).errors
         assert [error and error.code for error in errors] == [None, "INVALID_ARGUMENT", None]
         assert message in errors[1].message
+
+
+def test_the_package_gives_its_version():
+    assert enlaza.__version__ == version("enlaza")
+    assert not hasattr(enlaza, "version")
+
+
+def test_starter_means_the_starter_kb_unless_a_folder_is_called_so(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert settings_from(kb="starter").kb is None
+    (tmp_path / "starter").mkdir()
+    assert settings_from(kb="starter").kb.name == "starter"
+
+
+def test_a_table_is_refused_and_its_column_is_read(local):
+    table = pandas.DataFrame({"text": TEXTS}, index=["columns", "rows"])
+    for call in (local.link, local.recognize, local.cluster):
+        with pytest.raises(TypeError, match="pass its column"):
+            [*call(table)]
+    assert [result.text for result in local.link(table["text"])] == TEXTS
+
+
+@pytest.mark.parametrize("options", [{"min_confidence": 0.5}, TEXTS[1]])
+def test_options_of_another_type_are_refused(local, options):
+    for call in (local.link, local.cluster, local.relink):
+        with pytest.raises(TypeError, match=r"Options\("):
+            call(TEXTS[0], options)
+
+
+def test_a_mention_that_is_no_span_fails_its_document(local):
+    bad, good = local.link([Document("a", "Lima", mentions=[(0, 4)]), TEXTS[0]])
+    assert "must be a Span(start, end), not tuple" in bad.error.message
+    assert good.error is None

@@ -27,3 +27,11 @@ def load(kb: str | PathLike[str] | None = None, **settings: Any) -> Enlaza:
     from enlaza.settings import settings_from
 
     return Enlaza.load(settings_from(kb=kb, **settings))
+
+
+def __getattr__(name: str) -> str:
+    if name != "__version__":
+        raise AttributeError(f"module 'enlaza' has no attribute {name!r}")
+    from importlib.metadata import version  # It is slow to import.
+
+    return version("enlaza")

@@ -116,6 +116,8 @@ def _checked(name: str, value: Any) -> Any:
         if not value.startswith(("postgresql://", "postgres://")):
             raise SettingError("collections must be a folder, or a URL that starts postgresql://")
         return value
+    if name == "kb" and str(value) == "starter" and not Path(value).exists():
+        return None
     if name in _FOLDERS:
         wanted, is_right = "a folder's path", isinstance(value, str | os.PathLike)
         value = Path(value).expanduser() if is_right else value

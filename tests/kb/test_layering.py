@@ -7,7 +7,7 @@ from enlaza.kb.build import build_on, change_kb
 from enlaza.kb.index import KnowledgeBase
 from enlaza.kb.layering import Matching
 from enlaza.kb.tables import key_of
-from support import ENTITIES, compiled, entity
+from support import ENTITIES, compiled, enlaza, entity
 
 
 def described(id_, type_, popularity, name, description, **fields):
@@ -31,6 +31,14 @@ BASE = [
     described("Q5", "ORG", 200, "Meridian", "Kenyan airline", titles={"en": "Meridian (airline)"}),
     entity("geonames:6", "GPE", 100, "Valencia", countries=["ES"], category="city"),
     entity("geonames:7", "GPE", 110, "Valencia", countries=["VE"], category="city"),
+    described(
+        "Q10",
+        "ORG",
+        400,
+        "Corvane Air Lines",
+        "Irish airline",
+        aliases={"en": ["Corvane", "Corvane Airways"]},
+    ),
     entity("s-8", "ORG", 50, "Tarnwick Freight"),
 ]
 
@@ -68,6 +76,15 @@ def base(tmp_path_factory):
         (row("ORG", "Falcon"), "Q2"),
         (row("ORG", "Falcon", "plumbing contractor", countries=["US"]), None),
         (row("ORG", "Falcon Ltd"), None),
+        (row(None, "Corvane", countries=["IE"]), None),
+        (row("ORG", "Corvane Ltd"), None),
+        (row("ORG", "Corvane", "airline"), "Q10"),
+        (row("ORG", "Corvane Airways"), "Q10"),
+        (row("ORG", "Corvane", aliases={"en": ["Corvane Air Lines"]}), "Q10"),
+        (row("ORG", "Norvexa", aliases={"en": ["Norvexa Taps"]}, countries=["SE"]), None),
+        (row("ORG", "Norvexa", aliases={"en": ["Norvexa Inc.", "NVX"]}), "Q1"),
+        (row("ORG", "Norvexa", attributes={"country": "Congo Basin"}), None),
+        (row("ORG", "Norvexa", countries=["SE"], attributes={"country": "EMEA"}), "Q1"),
         (row("ORG", "Meridian"), None),
         (row("ORG", "Meridian", countries=["KE"]), "Q5"),
         (row("ORG", "Meridian", titles={"en": "Meridian (airline)"}), "Q5"),
@@ -150,3 +167,18 @@ def test_a_replaced_record_keeps_its_other_ids(tmp_path):
     change_kb(tmp_path, [row("ORG", "Norvexa")])
     change_kb(tmp_path, [row("ORG", "Norvexa Energy")], replace=True)
     assert KnowledgeBase(tmp_path).resolve("Q1").labels == {"en": "Norvexa Energy"}
+
+
+def test_a_known_id_is_updated_without_a_name(tmp_path):
+    kb, sheet = tmp_path / "kb", tmp_path / "update.csv"
+    compiled(kb, BASE)
+    sheet.write_text("id,Owner,title,same_as\nold:1,Dee,,\nQ3,,Team Captain,\ns-8,,,Q2\n")
+    assert "has no name" not in enlaza("kb", "add", sheet, "--kb", kb).stderr
+    changed = KnowledgeBase(kb)
+    assert (changed.by_id("Q1").label, changed.by_id("Q1").attributes) == (
+        "Norvexa",
+        {"Owner": "Dee"},
+    )
+    assert changed.by_id("Q3").attributes == {"title": "Team Captain"}
+    assert changed.resolve("Q2").id == "s-8"
+    assert "'old:1' has no name" in enlaza("kb", "add", sheet, "--kb", kb, "--replace").stderr

@@ -195,3 +195,55 @@ def test_a_workbooks_bad_row_is_named_by_sheet(tmp_path, rows, message):
 def test_a_file_that_is_only_named_as_a_workbook_is_an_error(tmp_path):
     with pytest.raises(KnowledgeBaseError, match="is not an Excel workbook"):
         read(tmp_path, CLEAN, "list.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "is_article"),
+    [
+        ("Bo Lind", "Sales Director", False),
+        ("Ann Price", "Price Analyst", False),
+        ("Bo Lind", "销售总监", False),
+        ("Robert Lind", "Bob Lind (poet)", True),
+        ("Korvath GmbH", "Korvath", True),
+        ("", "Korvath", True),
+    ],
+)
+def test_a_title_is_an_articles_only_if_it_resembles_the_name(tmp_path, name, title, is_article):
+    (found,) = read(tmp_path, f"id,name,Title\n1,{name},{title}\n")
+    expected = ({"en": title}, {}) if is_article else ({}, {"Title": title})
+    assert (found.titles, found.attributes) == expected
+
+
+def test_a_title_in_another_language_or_in_a_chosen_column_is_an_articles(tmp_path):
+    sheet = "id,name,title_es,Article\n1,Holland,Países Bajos,Netherlands\n"
+    (found,) = read(tmp_path, sheet, columns=["title=Article"])
+    assert found.titles == {"es": "Países Bajos", "en": "Netherlands"}
+
+
+@pytest.mark.parametrize("word", ["Employee", "contact", "STAFF", "empleada", "員工"])
+def test_staff_and_contacts_are_people(tmp_path, word):
+    assert read(tmp_path, f"id,name,type\n1,Bo Lind,{word}\n")[0].type == "PER"
+
+
+def test_countries_that_cannot_be_read_are_counted(tmp_path, caplog):
+    read(tmp_path, "id,name,country\n1,A,Korea\n2,B,Korea\n3,C,Peru\n4,D,EMEA\n")
+    (warning,) = caplog.messages
+    assert "3 rows have a country that" in warning and "'Korea' (2), 'EMEA' (1)" in warning
+
+
+@pytest.mark.parametrize("nothing", ["N/A", "n/a", "#N/A", "-", "—", "None", "无"])
+def test_a_mark_for_no_value_is_no_name_or_country(tmp_path, nothing):
+    sheet = f"id,name,aliases,name_es,country\n1,Acme,{nothing},{nothing},{nothing}\n"
+    assert read(tmp_path, sheet) == [entity("1", None, 0, "Acme")]
+
+
+def test_an_update_needs_no_name_column_unless_an_id_is_new(tmp_path):
+    known = {"2": EXPECTED[1]}.get
+    path = workbook(tmp_path / "list.xlsx", Owners=[["id", "Owner"], [2, "Dee"]])
+    for updates in (
+        read(tmp_path, "id;Owner\n2;Dee\n", known=known),
+        read_files([path], known=known),
+    ):
+        assert [(one.id, one.attributes) for one in updates] == [("2", {"Owner": "Dee"})]
+    with pytest.raises(KnowledgeBaseError, match="line 2: '3' has no name and is not in the KB"):
+        read(tmp_path, "id,Owner\n3,Dee\n", known=known)

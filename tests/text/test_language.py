@@ -51,3 +51,10 @@ def test_our_languages_are_identified(text, expected):
 def test_other_languages_are_refused_by_name(text, name):
     with pytest.raises(UnsupportedLanguageError, match=name):
         identify_language(text)
+
+
+def test_a_languages_name_is_answered_with_the_codes():
+    with pytest.raises(
+        UnsupportedLanguageError, match=r"'spanish' is not a language code.* es for"
+    ):
+        parse_language("spanish")

@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from enlaza.errors import ModelError
 from enlaza.inference.shipped import shipped
@@ -13,7 +14,7 @@ from enlaza.settings import Settings
 from enlaza.training.linker import everyday, own_lists
 from enlaza.training.linker.rankers import _complete
 from enlaza.training.linker.train import train_linker
-from support import enlaza, linked_id
+from support import ENTITIES, compiled, enlaza, linked_id
 
 TEXT = "They flew from Lima to Jordan."
 
@@ -75,6 +76,15 @@ def test_weights_that_are_no_better_are_called_so(tmp_path, kb_folder, caplog):
     (tmp_path / "easy.jsonl").write_text("\n".join(map(json.dumps, lines)))
     train_linker([tmp_path / "easy.jsonl"], tmp_path, Settings(kb=kb_folder), False)
     assert "it is no better" in caplog.text
+
+
+def test_a_gold_id_that_the_kb_has_in_same_as_is_a_link(tmp_path, caplog):
+    caplog.set_level("INFO")
+    kb = tmp_path / "kb"
+    compiled(kb, [replace(e, same_as=["old:lima"]) if e.id == "Q2868" else e for e in ENTITIES])
+    train_linker([gold(tmp_path, "old:lima", 6)], tmp_path, Settings(kb=kb), False)
+    assert "count as NIL" not in caplog.text
+    assert "before fitting: 50.0%" in caplog.text
 
 
 def test_gold_data_for_another_kb_is_refused(tmp_path, kb_folder):

@@ -99,11 +99,14 @@ def recognize_call() -> Call[Given, pb.RecognizeRequest]:
 
 
 def link_call(options: Options) -> Call[Given, pb.LinkRequest]:
+    wire.check_options(options)
     return Call(lambda item: _request(item, lambda document: wire.link_request(options, document)))
 
 
 class ClusterCall(Call[ClusterInput, pb.ClusterRequest]):
     def __init__(self, options: Options, start: pb.ClusterRequest.Start) -> None:
+        wire.check_options(options)
+
         def prepare(item: ClusterInput) -> pb.ClusterRequest | Result:
             document, linked = item if _is_linked(item) else (item, None)
             if linked and linked.error:

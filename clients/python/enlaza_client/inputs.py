@@ -20,6 +20,11 @@ def several(documents: Any) -> Any:
     """One document counts as a list of one, so that a string is not read letter by letter."""
     if isinstance(documents, Mapping):
         raise TypeError("documents cannot be a mapping; pass strings, or `Document(id, text)`s")
+    # A table iterates over its columns. Its class is asked, since a Series has its index as fields.
+    if hasattr(type(documents), "columns") or hasattr(type(documents), "column_names"):
+        raise TypeError(
+            'documents cannot be a table; pass its column of texts, as in table["text"]'
+        )
     return [documents] if isinstance(documents, str | bytes | Document) else documents
 
 

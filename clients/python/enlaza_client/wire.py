@@ -17,6 +17,7 @@ from enlaza_client.values import (
     Options,
     Result,
     Sentence,
+    Span,
     Vote,
 )
 
@@ -60,6 +61,8 @@ def link_request(options: Options, document: Document) -> pb.LinkRequest:
     if document.mentions is not None:
         request.given_mentions.SetInParent()
         for span in document.mentions:
+            if not all(hasattr(span, field) for field in Span.__struct_fields__):
+                raise TypeError(f"a mention must be a Span(start, end), not {type(span).__name__}")
             request.given_mentions.spans.add(
                 start=span.start,
                 end=span.end,
@@ -118,7 +121,16 @@ def _document(document: Document) -> pb.Document:
     )
 
 
+def check_options(options: object) -> None:
+    if not isinstance(options, Options):
+        raise TypeError(
+            f"options must be such as Options(min_confidence=0.7), not {type(options).__name__}; "
+            "several documents go in one list"
+        )
+
+
 def options_message(options: Options) -> pb.LinkOptions:
+    check_options(options)
     return pb.LinkOptions(
         translation=MODE.number(options.translation),
         min_confidence=options.min_confidence,

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from enlaza.kb.entity import Entity
     from enlaza.kb.layering import Matching
     from enlaza.kb.manifest import Provenance
+    from enlaza.kb.sources.columns import Known
 
 log = logging.getLogger(__name__)
 
@@ -77,8 +78,10 @@ def add(
 ) -> None:
     """Add or change entities without a rebuild. A running server follows."""
     from enlaza.kb.build import change_kb
+    from enlaza.kb.index import KnowledgeBase
 
-    entities, sources = _read(files, columns, encoding, licence)
+    known = None if replace else KnowledgeBase(kb).resolve
+    entities, sources = _read(files, columns, encoding, licence, known)
     manifest = change_kb(kb, entities, (), sources, replace, _matching(match_names))
     log.info("%s has %s entities.", kb, f"{manifest.counts.entities:,}")
 
@@ -152,13 +155,17 @@ def search(
 
 
 def _read(
-    files: Sequence[Path], columns: list[str] | None, encoding: str, licence: str | None
+    files: Sequence[Path],
+    columns: list[str] | None,
+    encoding: str,
+    licence: str | None,
+    known: "Known | None" = None,
 ) -> tuple[Iterator["Entity"], list["Provenance"]]:
     from enlaza.kb.manifest import Provenance, date_of
     from enlaza.kb.sources.files import read_files
 
     sources = [Provenance(file.name, date_of(file), licence) for file in files]
-    return read_files(files, columns or (), encoding), sources
+    return read_files(files, columns or (), encoding, known), sources
 
 
 def _matching(by_name: bool) -> "Matching":

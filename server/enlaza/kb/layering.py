@@ -70,7 +70,8 @@ class Layer:
 
     def report(self, each: bool) -> None:
         for old_id, (row, match) in self.matches.items() if each else ():
-            names = row.id, row.label, old_id, match.record.label
+            named = row if any(row.names()) else self._base.by_id(row.id) or match.record
+            names = row.id, named.label, old_id, match.record.label
             log.info("%s (%r) is the same as %s (%r): %s.", *names, match.reason)
         for old_id, row_ids in self._contested.items() if each else ():
             log.info(

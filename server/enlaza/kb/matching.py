@@ -146,7 +146,12 @@ def _is_clear(ours: Traits, theirs: Traits, agreed: list[str], rivals: Sequence[
         return "country" in agreed and shared_terms > 1
     if shared_terms > 1 or ("alias" in agreed and ("country" in agreed or not has_namesakes)):
         return True
-    if not _dominates(theirs, rivals):
+    if not _dominates(theirs, rivals) or ours.has_unread_country:
+        return False
+    if not types <= PLACES and (
+        _has_a_fuller_name(ours, theirs)
+        or (not shared_terms and _is_only_a_short_form(ours, theirs))
+    ):
         return False
     # Many countries have a Liberal Party, and the most popular one may not be the row's.
     is_doubtful = (
@@ -166,6 +171,26 @@ def _is_clear(ours: Traits, theirs: Traits, agreed: list[str], rivals: Sequence[
     )
     return not differences or (
         differences == 1 and not has_namesakes and _is_coined(ours.labels[0])
+    )
+
+
+def _has_a_fuller_name(ours: Traits, theirs: Traits) -> bool:
+    """A row "Delta" that is also "Delta Faucet" has said which Delta it is."""
+    return any(
+        label in fuller
+        for fuller in ours.name_keys - theirs.name_keys
+        for label in ours.label_keys & theirs.name_keys
+    )
+
+
+def _is_only_a_short_form(ours: Traits, theirs: Traits) -> bool:
+    """Whether they share only single words, none of which is the record's main name."""
+    shared = (name for name in ours.entity.names() if ours.key(name) in theirs.name_keys)
+    return not ours.name_keys & theirs.label_keys and all(
+        len(ours.key(name)) <= 2
+        if has_han(name)
+        else len(without_generic_words(name_words(name))) < 2
+        for name in shared
     )
 
 

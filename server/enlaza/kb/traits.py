@@ -4,7 +4,7 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from enlaza.document import Language
-from enlaza.kb.countries import countries_in
+from enlaza.kb.countries import countries_in, country_code
 from enlaza.kb.entity import Entity, without_qualifier
 from enlaza.kb.names import FORMAL, Source, listed_names
 from enlaza.names.keys import name_key, name_words
@@ -74,6 +74,12 @@ class Traits:
         """Those that it lists or else, in its shortest account of itself, names."""
         named = (countries_in(text) for _, text in self._texts)
         return {*self.entity.countries} or next(filter(None, named), set())
+
+    @cached_property
+    def has_unread_country(self) -> bool:
+        """A country that could not be read is kept as an attribute. It may be any country."""
+        written = self.entity.attributes.get("country")
+        return bool(written and not self.entity.countries and not country_code(written))
 
     @cached_property
     def terms(self) -> set[str]:

@@ -50,9 +50,14 @@ def primary_language(code: str) -> str:
 
 def parse_language(code: str) -> Language:
     known = primary_language(code)
-    if known not in tuple(Language):
-        raise _unsupported(Locale("en").languages.get(known) or repr(code[:20]))
-    return Language(known)
+    if known in tuple(Language):
+        return Language(known)
+    if name := Locale("en").languages.get(known):
+        raise _unsupported(name)
+    codes = format_list(
+        [f"{lang} for {rules.name}" for lang, rules in RULES.items()], "or", "en_GB"
+    )
+    raise UnsupportedLanguageError(f"{code[:20]!r} is not a language code; give {codes}")
 
 
 def identify_language(text: str) -> Language:

@@ -1,11 +1,15 @@
 """What the header of a spreadsheet's column means."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import regex
 
 from enlaza.errors import KnowledgeBaseError
+from enlaza.kb.entity import Entity
+
+Known = Callable[[str], Entity | None]
+"""Finds a record of the KB that a file updates. A row about such a record needs no name."""
 
 BY_LANGUAGE = ("labels", "aliases", "titles", "descriptions", "text")
 REPEATABLE = ("aliases", "links", "same_as", "countries", "attributes")
@@ -38,7 +42,8 @@ class Column(NamedTuple):
 class Columns:
     """Our own headers, and those that the user has explained with `--column FIELD=HEADER`."""
 
-    def __init__(self, options: Iterable[str] = ()) -> None:
+    def __init__(self, options: Iterable[str] = (), known: Known | None = None) -> None:
+        self.known = known
         self._given: dict[str, Column] = {}
         self._unseen: dict[str, str] = {}
         for option in options:

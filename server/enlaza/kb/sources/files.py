@@ -4,16 +4,17 @@ import codecs
 import logging
 import lzma
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
 from xopen import xopen
 
 from enlaza.errors import KnowledgeBaseError
 from enlaza.kb.entity import TYPES, Entity
 from enlaza.kb.sources import jsonl, spreadsheet
-from enlaza.kb.sources.columns import Columns
+from enlaza.kb.sources.columns import Columns, Known
 from enlaza.kb.sources.lines import BadLineError, Place, described
 from enlaza.kb.sources.vocabulary import in_our_words
 from enlaza.kb.tables import key_of
@@ -22,13 +23,20 @@ from enlaza_client.nil import is_nil_id
 log = logging.getLogger(__name__)
 
 _MOST_POPULAR = 1e30
-_TYPES_SHOWN = 10
+_WORDS_SHOWN = 10
+_IF_UNKNOWN = {
+    "type": f"get no type, since theirs is not one of {', '.join(filter(None, TYPES))}",
+    "country": "have a country that could not be read; give its ISO code or its full name",
+}
 
 
 def read_files(
-    paths: Iterable[Path], column_options: Iterable[str] = (), encoding: str = "utf-8"
+    paths: Iterable[Path],
+    column_options: Iterable[str] = (),
+    encoding: str = "utf-8",
+    known: Known | None = None,
 ) -> Iterator[Entity]:
-    columns = Columns(column_options)
+    columns = Columns(column_options, known)
     for path in paths:
         yield from read_entities(path, columns, encoding)
     columns.check_all_were_seen()
@@ -39,15 +47,17 @@ def read_entities(
 ) -> Iterator[Entity]:
     """The first bad line stops the reading, with its number."""
     places: dict[int, Place] = {}
-    unknown_types: Counter[str] = Counter()
+    unknown: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    columns = columns or Columns()
     try:
-        for place, written in _records(path, columns or Columns(), encoding):
-            entity, unknown_type = in_our_words(written)
+        for place, written in _records(path, columns, encoding):
+            entity, unknown_words = in_our_words(written)
             if problem := _problem(entity, places.setdefault(key_of(entity.id), place), place):
                 raise BadLineError(place, problem)
-            if unknown_type:
-                unknown_types[unknown_type] += 1
-            yield entity
+            for field, word in unknown_words.items():
+                unknown[field][word] += 1
+            has_name = any(name.strip() for name in entity.names())
+            yield entity if has_name else _as_update(entity, columns.known, place)
     except UnicodeError as error:
         raise KnowledgeBaseError(
             f"{path} is not {encoding.upper()}; save it as UTF-8, or name its encoding, such as "
@@ -57,14 +67,20 @@ def read_entities(
         raise KnowledgeBaseError(f"{path}, {error}") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise KnowledgeBaseError(f"cannot read {path}: {error}") from error
-    if unknown_types:
-        log.warning(
-            "%s: %s rows get no type, since theirs is not one of %s: %s.",
-            path,
-            f"{unknown_types.total():,}",
-            ", ".join(filter(None, TYPES)),
-            ", ".join(f"{word!r} ({n:,})" for word, n in unknown_types.most_common(_TYPES_SHOWN)),
-        )
+    for field, words in unknown.items():
+        shown = ", ".join(f"{word!r} ({n:,})" for word, n in words.most_common(_WORDS_SHOWN))
+        log.warning("%s: %s rows %s: %s.", path, f"{words.total():,}", _IF_UNKNOWN[field], shown)
+
+
+def _as_update(nameless: Entity, known: Known | None, place: Place) -> Entity:
+    if known and (record := known(nameless.id)):
+        return replace(nameless, id=record.id)
+    way_out = (
+        " and is not in the KB; check the id, or give it a name (--column name=HEADER)"
+        if known
+        else "; give it one in any language"
+    )
+    raise BadLineError(place, f"{nameless.id!r} has no name{way_out}")
 
 
 def _records(path: Path, columns: Columns, encoding: str) -> Iterator[tuple[Place, Entity]]:
@@ -98,6 +114,4 @@ def _problem(entity: Entity, first_place: Place, place: Place) -> str | None:
         return f"the popularity {entity.popularity} is too large"
     if is_nil_id(entity.id):
         return f"the id {entity.id!r} would pass for a NIL cluster's; give it a prefix"
-    if not any(name.strip() for name in entity.names()):
-        return f"{entity.id!r} has no name; give it one in any language"
     return None

@@ -30,12 +30,14 @@ def read_text(file: Iterable[str], columns: Columns) -> Iterator[tuple[Place, En
         for number, line in enumerate(top, 1)
         for delimiter in delimiters
     ]
-    above, which = divmod(_header_among(readings, columns), len(delimiters))
+    above, which = divmod(_header_among(readings, columns, bool(columns.known)), len(delimiters))
     rows = _rows(chain(top[above:], lines), delimiters[which], above)
     yield from _entities(rows, columns, delimiters[which])
 
 
-def read_workbook(path: Path, columns: Columns) -> Iterator[tuple[Place, Entity]]:
+def read_workbook(
+    path: Path, columns: Columns, is_name_optional: bool = False
+) -> Iterator[tuple[Place, Entity]]:
     """Every sheet that has a header is read, so people and companies may have one each."""
     from enlaza.kb.sources.workbook import sheets
 
@@ -44,23 +46,29 @@ def read_workbook(path: Path, columns: Columns) -> Iterator[tuple[Place, Entity]
         if not (top := [*islice(rows, _ROWS_ABOVE_THE_HEADER)]):
             continue
         try:
-            above = _header_among(top, columns)
+            above = _header_among(top, columns, is_name_optional)
         except BadLineError as error:
             skipped.append(error)
             continue
         is_read = True
         yield from _entities(chain(top[above:], rows), columns, None)
+    # Beside a sheet with names, one with ids alone is about something else, such as orders.
+    if not is_read and columns.known and not is_name_optional:
+        yield from read_workbook(path, columns, is_name_optional=True)
+        return
     for problem in skipped:
         if not is_read:
             raise problem
         log.warning("Skipped a sheet of %s: %s.", path, problem)
 
 
-def _header_among(rows: Sequence[Row], columns: Columns) -> int:
-    """Which row is the first with an id and a name."""
-    for at, (_, cells) in enumerate(rows):
-        if not columns.missing_from(cells):
-            return at
+def _header_among(rows: Sequence[Row], columns: Columns, is_name_optional: bool) -> int:
+    """Which row is the first with an id and a name or, failing that, with an id."""
+    lacking = [columns.missing_from(cells) for _, cells in rows]
+    if [] in lacking:
+        return lacking.index([])
+    if is_name_optional and ["name"] in lacking:
+        return lacking.index(["name"])
     place, cells = min(
         rows, key=lambda row: (len(columns.missing_from(row[1])), -sum(map(bool, row[1])))
     )
@@ -112,5 +120,5 @@ def _entities(
                     f"it has more cells than the header's {len(header)}; "
                     + (way_out if delimiter else "give each column a header")
                 )
-            entity = entity_of(zip(meanings, names, cells, strict=False), delimiter)
+            entity = entity_of(zip(meanings, names, cells, strict=False), delimiter, columns.known)
         yield place, entity

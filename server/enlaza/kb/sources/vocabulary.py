@@ -9,7 +9,7 @@ from enlaza.categories import Category
 from enlaza.document import EntityType
 from enlaza.kb.countries import country_code
 from enlaza.kb.entity import TYPES, Entity
-from enlaza.names.keys import name_key, name_words
+from enlaza.names.keys import name_key
 
 
 def _by_key(words: dict[str, str]) -> dict[str, str]:
@@ -19,7 +19,9 @@ def _by_key(words: dict[str, str]) -> dict[str, str]:
 _TYPES = _by_key({str(type_): type_ for type_ in TYPES if type_}) | _by_key(
     {
         "PER": "person, people, individual, human, natural person, persona, persona física, "
-        "individuo, 人, 人物, 个人, 人名, 自然人",
+        "employee, employees, contact, contacts, staff, staff member, personnel, worker, "
+        "colleague, student, patient, author, individuo, empleado, empleada, contacto, "
+        "trabajador, trabajadora, 人, 人物, 个人, 人名, 自然人, 员工, 职员, 联系人",
         "ORG": "organization, organisation, company, companies, entity, legal entity, business, "
         "firm, corporation, institution, bank, organización, empresa, compañía, entidad, sociedad, "
         "institución, organismo, banco, persona jurídica, persona moral, "
@@ -53,10 +55,10 @@ _CATEGORIES = _by_key({category.value: category.value for category in Category})
 _QID_ADDRESS = regex.compile(r"(?i)(?:https?://(?:www\.)?wikidata\.org/\w+/)?Q(\d+)")
 
 
-def in_our_words(entity: Entity) -> tuple[Entity, str | None]:
-    """What is not one of our values stays as an attribute. Also returns an unknown type."""
+def in_our_words(entity: Entity) -> tuple[Entity, dict[str, str]]:
+    """What is not one of our values stays as an attribute. Also returns the unknown words."""
     if entity.type in TYPES and not (entity.category or entity.countries or entity.same_as):
-        return _with_job_title_apart(entity), None
+        return entity, {}
     type_, category = _kind(entity.type or "", entity.category or "")
     read = [(written, _countries(written)) for written in entity.countries]
     left = {
@@ -72,7 +74,8 @@ def in_our_words(entity: Entity) -> tuple[Entity, str | None]:
         same_as=[f"Q{q[1]}" if (q := _QID_ADDRESS.fullmatch(i)) else i for i in entity.same_as],
         attributes={name: value for name, value in left.items() if value} | entity.attributes,
     )
-    return _with_job_title_apart(entity), None if type_ else left["type"]
+    unknown = {"type": None if type_ else left["type"], "country": left["country"]}
+    return entity, {field: word for field, word in unknown.items() if word}
 
 
 @lru_cache(1_000)
@@ -100,14 +103,3 @@ def _countries(written: str) -> tuple[str, ...]:
         return (code,)
     codes = [*map(country_code, regex.split("[,，/]", written))]
     return tuple(filter(None, codes)) if all(codes) else ()
-
-
-def _with_job_title_apart(entity: Entity) -> Entity:
-    """In a list of people, a title that has nothing of the name is a post, and not an article."""
-    if entity.type != EntityType.PER or len(entity.titles) != 1 or "wiki:" in entity.id:
-        return entity
-    ((lang, title),) = entity.titles.items()
-    name = entity.labels.get(lang, title)
-    if name == title or not {*name_words(name)}.isdisjoint(name_words(title)):
-        return entity
-    return replace(entity, titles={}, attributes={"title": title} | entity.attributes)

@@ -12,6 +12,7 @@ from msgspec import structs
 from enlaza.document import Document, Kind
 from enlaza.errors import ModelError
 from enlaza.inference.shipped import shipped
+from enlaza.kb.index import KnowledgeBase
 from enlaza.link.features.definitions import FEATURE_NAMES
 from enlaza.link.model import FORMAT, LinkerModel, model_file, read_model, write_model
 from enlaza.link.ranking.ranker import Ranker, ranked
@@ -30,7 +31,7 @@ from enlaza.training.linker.proposals import TRUST_THE_TAGGER, fit_proposals, sp
 from enlaza.training.linker.rankers import fit_network, fit_trees
 from enlaza.translate.path import Translation
 from enlaza_client.formats.labelled import read_labelled
-from enlaza_client.labels import Labelled
+from enlaza_client.labels import Label, Labelled
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +86,8 @@ class LinkerTrainer:
         self._fit_ranker: Any = fit_network if settings.ranker == "neural" else fit_trees
 
     def fit(self, gold: Sequence[Path], cross_validate: bool = False) -> Fitted:
-        corpora = [read_labelled(path) for path in gold]
+        kb = self._pipeline.linker.kb
+        corpora = [[_with_current_ids(d, kb) for d in read_labelled(path)] for path in gold]
         self._check([document for corpus in corpora for document in corpus])
         if not self._start:
             corpora.append([*everyday_documents(self._pipeline)])
@@ -193,6 +195,20 @@ class LinkerTrainer:
             for method in _METHODS
         }
         return structs.replace(model, nominals=nominals)
+
+
+def _with_current_ids(gold: Labelled, kb: KnowledgeBase) -> Labelled:
+    """Gold data may name an entity by an id that the KB has only in `same_as`."""
+
+    def current(label: Label) -> Label:
+        if not label.kb_id:
+            return label
+        written = label.kb_id, *label.alt_ids
+        ids = [entity.id if (entity := kb.resolve(id_)) else id_ for id_ in written]
+        kb_id, *alt_ids = dict.fromkeys([*ids, *written])
+        return structs.replace(label, kb_id=kb_id, alt_ids=tuple(alt_ids))
+
+    return structs.replace(gold, mentions=tuple(map(current, gold.mentions)))
 
 
 def _scored(ranker: Ranker, examples: Sequence[Example]) -> Iterator[Any]:
