@@ -2,11 +2,13 @@ import csv
 import gzip
 import io
 import json
+import os
 import subprocess
 
 import pyarrow.parquet
 
 from benchmarks.files import as_csv, as_docx, as_html, as_pdf, as_rss
+from enlaza_client.formats.results import replacing
 from enlaza_client.inputs import id_of_text
 from support import command, enlaza
 
@@ -98,3 +100,25 @@ def test_names_only_leaves_out_the_nominals_and_nothing_else(address):
         != names["mentions"]
         == [m for m in every["mentions"] if m["kind"] == "NAM"]
     )
+
+
+def test_rows_without_text_are_pointed_out_once(tmp_path, address):
+    (table := tmp_path / "a.csv").write_text("id,headline,text\n1,Rain,Wet.\n2,Sun,\n3,Fog,\n")
+    run = enlaza("annotate", table, "--server", address)
+    assert [line["id"] for line in parsed(run)] == ["1", "2", "3"]
+    assert run.stderr.count("has no text in 'text'") == 1
+    assert "line 3" in run.stderr
+
+
+def test_a_missing_folder_for_the_output_is_named(tmp_path, address):
+    out = tmp_path / "reports/a.csv"
+    run = enlaza("annotate", "-", "--out", out, "--server", address, stdin=TEXT)
+    assert (run.returncode, f"there is no folder {out.parent}" in run.stderr) == (1, True)
+
+
+def test_output_goes_into_a_named_pipe_and_does_not_replace_it(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        with replacing(pipe) as out:
+            out.write(b"line")
+        assert (reader.read(), pipe.is_fifo()) == (b"line", True)

@@ -1,5 +1,7 @@
+import gzip
 import json
 
+import pytest
 from typer.testing import CliRunner
 
 from collection_support import Desk
@@ -72,12 +74,19 @@ def test_an_editor_asks_corrects_exports_and_copies(tmp_path, pipeline, kb_folde
     assert values("result_id", "merge", nil, "Q76") == ["Q76"]
     run("corrections", "--undo", 3)
     assert values("action", "corrections") == ["split", "link"]
+    assert "Q41421" in (listed := run("corrections", "--format", "table")) and "('" not in listed
+    assert "nothing found" in run("clusters", "--name", "Nobody", "--format", "table")
     run("export", "--gold", "--out", tmp_path / "gold.jsonl")
     (gold,) = read_labelled(tmp_path / "gold.jsonl")
     assert [(m.kb_id, m.optional) for m in gold.mentions] == [("Q41421", False), ("Q2868", True)]
 
     desk.add(more="The [Supreme Court/ORG] sat.")
     assert values("labels", "export") == [{"en": "Bob Ray"}]
+    run("export", "--out", tmp_path / "new.jsonl.gz")
+    assert gzip.decompress((tmp_path / "new.jsonl.gz").read_bytes()).decode() == run("export")
+    assert "no date" in run(
+        "timeline", desk.add(undated="[Cy Fox] sang.")["undated"], "--format", "table"
+    )
 
     run("copy", "--to", tmp_path / "copy")
     assert Desk(pipeline, tmp_path / "copy").clusters() == desk.clusters()
@@ -92,4 +101,28 @@ def test_a_document_from_another_file_is_replaced_only_on_request(tmp_path, addr
     assert annotate("a").returncode == 0
     refused = annotate("b")
     assert (refused.returncode, str(tmp_path / "a/story.xml") in refused.stderr) == (1, True)
+    assert '--id-field ""' in refused.stderr
     assert "Replaced 1 of the collection's documents: 'story'" in annotate("b", "--replace").stderr
+
+
+def test_a_file_is_stored_once_by_whatever_path_it_is_named(tmp_path, address, monkeypatch):
+    def ids(*paths):
+        given = ["annotate", *map(str, paths), "--collection", "paths", "--server", address]
+        done = CliRunner().invoke(app, given, catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+        return [json.loads(line)["id"] for line in done.stdout.splitlines()]
+
+    for day in ("monday", "tuesday"):
+        (tmp_path / day).mkdir()
+        (tmp_path / day / "a.txt").write_text("It rained in Lima.")
+    monkeypatch.chdir(tmp_path)
+    assert ids("monday") == ids(tmp_path / "monday") == ["monday/a.txt"]
+    monkeypatch.chdir(tmp_path / "monday")
+    assert ids("a.txt", "../tuesday") == ["monday/a.txt", "../tuesday/a.txt"]
+
+
+@pytest.mark.parametrize("name", ["new.csv", "new.XLSX"])
+def test_export_does_not_pass_json_off_as_a_spreadsheet(tmp_path, name):
+    given = ["collection", "export", "news", "--out", str(tmp_path / name)]
+    done = CliRunner().invoke(app, given, env={"ENLAZA_COLLECTIONS": str(tmp_path)})
+    assert (done.exit_code, "JSON Lines" in done.output) == (2, True)

@@ -80,7 +80,7 @@ def test_a_wrong_correction_is_refused_and_changes_nothing(desk):
         (nlp.link_cluster, (nil, "Q0"), NotFoundError, "the KB has no entity 'Q0'"),
         (nlp.link_cluster, (nil, ""), NotFoundError, "the KB has no entity ''"),
         (nlp.link_cluster, ("Q76", nil), InvalidArgumentError, "merge them"),
-        (nlp.link_cluster, ("Q17", "Q76"), NotFoundError, "no cluster 'Q17'"),
+        (nlp.link_cluster, ("Q17", "Q76"), NotFoundError, "no cluster 'Q17'.* by name"),
         (nlp.merge_clusters, ([nil, nil],), InvalidArgumentError, "two different"),
         (nlp.split_cluster, ("Q76", ["a", "b"]), InvalidArgumentError, "leaves some"),
         (nlp.split_cluster, ("Q76", []), InvalidArgumentError, "leaves some"),

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 from msgspec.structs import astuple, replace
 
@@ -27,6 +27,10 @@ class Storing(NamedTuple):
 NOWHERE = Storing()
 
 
+@overload
+def with_source(document: Document, file: Path) -> Document: ...
+@overload
+def with_source(document: Input, file: Path) -> Input: ...
 def with_source(document: Input, file: Path) -> Input:
     """Note the file that it was read from, so that another file's cannot replace it unnoticed."""
     if not isinstance(document, Document) or document.source:

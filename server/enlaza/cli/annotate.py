@@ -13,6 +13,7 @@ import typer
 
 from enlaza.cli.options import Workers, connect, pipeline_options, with_a_pipeline, with_workers
 from enlaza.cli.reading import Inputs, reading_options
+from enlaza.cli.stored_files import StoredFiles
 from enlaza.progress import track
 from enlaza.settings import Settings
 from enlaza_client import Options, Result
@@ -116,7 +117,9 @@ def annotate(
         needs_dates=bool(collection),
         repeats=reading.repeats if cluster else None,  # Counting them takes memory.
     )
-    inputs = Inputs(files, reading, are_stored=bool(collection))
+    inputs = Inputs(
+        files, reading, StoredFiles(collection, remote, settings) if collection else None
+    )
     storing = Storing(collection, keep_text, protect_other_sources=not replace)
     options = Options(translation, min_confidence, explain, names_only)
     settings, local = with_workers(settings, workers), partial(with_a_pipeline, files=files)

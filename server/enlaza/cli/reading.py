@@ -9,10 +9,12 @@ from typing import Annotated, Any
 import typer
 from msgspec.structs import replace
 
+from enlaza.cli.stored_files import StoredFiles
 from enlaza_client import Document, Result
 from enlaza_client.annotate import with_source
 from enlaza_client.commands import log_failure
 from enlaza_client.formats.documents import read_documents
+from enlaza_client.formats.files import name_of
 from enlaza_client.formats.readers.reading import DateOrder, Extracted, InputFormat, Reading
 from enlaza_client.inputs import Input
 
@@ -50,8 +52,9 @@ def reading_options(
 class Inputs:
     """Some files' documents, each remembered until its result comes."""
 
-    def __init__(self, files: Sequence[Path], reading: Reading, are_stored: bool) -> None:
-        self._files, self._reading, self._are_stored = files, reading, are_stored
+    def __init__(self, files: Sequence[Path], reading: Reading, stored: StoredFiles | None) -> None:
+        """`stored` is None unless the documents go to a collection."""
+        self._files, self._reading, self._stored = files, reading, stored
         self._unanswered: deque[Document] = deque()
         self._too_long: set[str] = set()
         self.have_failed = False
@@ -63,12 +66,15 @@ class Inputs:
                     self._unanswered.append(Document(one.id, ""))
                     yield one
                     continue
+                if self._stored:
+                    one = with_source(one, file)
+                    one = self._stored.identified(one) if one.id == name_of(file) else one
                 # A batch on Ray may not fit in memory. Only extracted text is in its output.
                 self._unanswered.append(
                     one if isinstance(one, Extracted) else replace(one, text="")
                 )
-                if self._are_stored:
-                    yield self._fitted(with_source(one, file))
+                if self._stored:
+                    yield self._fitted(one)
                 else:
                     yield Document(one.id, one.text, one.lang, one.mentions)
 
@@ -79,11 +85,11 @@ class Inputs:
             document = self._unanswered.popleft()
             yield replace(document, text=result.text or document.text), result
 
-    def _fitted(self, one: Input) -> Input:
+    def _fitted(self, one: Document) -> Document:
         """A second long column, such as a page's HTML, must not keep a document out."""
         from enlaza.collections.records import METADATA_CHARACTERS
 
-        if isinstance(one, Result) or not one.metadata:
+        if not one.metadata:
             return one
         room, kept = METADATA_CHARACTERS - len(one.source or ""), {}
         for name, value in sorted(one.metadata.items(), key=lambda field: len(field[1])):

@@ -167,7 +167,8 @@ def _check_sources(
             raise CollectionError(
                 f"the collection has a document {old.id[:200]!r} from {old.source[:500]}, and "
                 f"another with that id from {new.source[:500] or 'elsewhere'} would replace it, so "
-                "nothing was stored; give it an id of its own, or pass --replace"
+                "nothing was stored; give it an id of its own (if each file numbers its rows, "
+                'pass --id-field ""), or pass --replace to lose the stored one'
             )
 
 

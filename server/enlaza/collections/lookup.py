@@ -46,7 +46,8 @@ def find_cluster(db: Connection, cluster_id: str) -> int:
         row = db.execute(query.where(clusters.c.id == present)).first()
     if not row or not row.mentions:
         why = ", since its documents were deleted or its mentions have another link now"
-        raise NotFoundError(f"the collection has no cluster {cluster_id[:200]!r}{why * bool(row)}")
+        advice = why if row else "; give a cluster's id, which a search by name finds"
+        raise NotFoundError(f"the collection has no cluster {cluster_id[:200]!r}{advice}")
     return int(row.number)
 
 

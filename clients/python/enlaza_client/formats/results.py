@@ -40,6 +40,12 @@ def format_of(out: Path) -> Format:
 @contextmanager
 def replacing(out: Path) -> Iterator[BinaryIO]:
     """The file appears whole, or stays as it was. A suffix such as .gz compresses it."""
+    if out.exists() and not out.is_file():  # A pipe or a device must not be renamed over.
+        with out.open("wb") as stream:
+            yield stream
+        return
+    if not out.parent.is_dir():
+        raise FileNotFoundError(f"cannot write {out}, since there is no folder {out.parent}")
     partial = Path(f"{out}.partial" + out.suffix.lower() * (out.suffix.lower() in COMPRESSED))
     try:
         with xopen(str(partial), "wb", threads=0) as file:

@@ -67,4 +67,6 @@ def _row(mention: Mention) -> tuple[object, ...]:
 
 def _plain(value: object) -> Text:
     """Users' text stays text: no markup, and no terminal escapes."""
+    if isinstance(value, list | tuple):
+        value = ", ".join(map(str, value))
     return Text("" if value is None else _UNPRINTABLE.sub(" ", str(value)))

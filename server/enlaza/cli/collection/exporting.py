@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +16,8 @@ from enlaza.settings import Settings
 from enlaza_client import Cluster, StoredDocument
 from enlaza_client.client import StubClient
 from enlaza_client.commands import Remote
+from enlaza_client.formats.files import extension
+from enlaza_client.formats.results import replacing
 from enlaza_client.labels import Label, Labelled
 
 log = logging.getLogger(__name__)
@@ -26,7 +29,7 @@ def export(
     remote: Remote,
     settings: Settings,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", show_default="standard output")
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, show_default="standard output")
     ] = None,
     min_mentions: Annotated[int, typer.Option(min=1, help="Leave out smaller clusters.")] = 1,
     gold: Annotated[
@@ -35,10 +38,12 @@ def export(
     ] = False,
 ) -> None:
     """Write the NIL clusters as KB records, for `enlaza kb add`."""
+    if out and extension(out) in (".csv", ".tsv", ".xlsx"):
+        raise typer.BadParameter("export writes JSON Lines, not a table; end --out in .jsonl")
     with client_of(remote, settings) as client:
         records = [*(_gold(client, collection) if gold else _new(client, collection, min_mentions))]
-    lines = msgspec.json.Encoder().encode_lines(records)
-    (out.write_bytes if out else sys.stdout.buffer.write)(lines)
+    with replacing(out) if out else nullcontext(sys.stdout.buffer) as target:
+        target.write(msgspec.json.Encoder().encode_lines(records))
     log.info("Exported %s %s.", f"{len(records):,}", "documents" if gold else "entities")
 
 

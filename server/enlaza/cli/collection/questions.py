@@ -128,7 +128,10 @@ def timeline(
     """Count a cluster's mentions and documents day by day."""
     with client_of(remote, settings) as client:
         days = client.timeline(collection, cluster_id, since=since, until=until)
-    write(cluster_id, ("date", "mention_count", "document_count"), map(asdict, days), format_)
+    rows = [asdict(day) for day in days]
+    if is_table(format_):
+        rows = [row | {"date": row["date"] or "no date"} for row in rows]
+    write(cluster_id, ("date", "mention_count", "document_count"), rows, format_)
 
 
 @with_a_client

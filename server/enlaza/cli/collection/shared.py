@@ -65,6 +65,7 @@ def write(title: str, columns: Sequence[str], records: Iterable[Any], format_: F
     if is_table(format_):
         from enlaza_client.formats.table import print_table
 
-        print_table(title, columns, ([one.get(column) for column in columns] for one in records))
+        rows = [[one.get(column) for column in columns] for one in records]
+        print_table(title if rows else f"{title}: nothing found", columns, rows)
     else:
         sys.stdout.buffer.writelines(msgspec.json.encode(record) + b"\n" for record in records)

@@ -42,7 +42,7 @@ class Records:
         self._file, self._reading, self._are_rows = file, reading, are_rows
         self._fields = lru_cache(maxsize=256)(partial(find_fields, reading=reading))
         self._orders: set[DateOrder | None] = set()
-        self._has_warned = False
+        self._has_warned = self._has_empty_text = False
 
     def look_ahead(self, records: Iterable[Mapping[str, Any]]) -> None:
         """A 14/03/2026 further down tells how to read 02/03/2026."""
@@ -68,6 +68,14 @@ class Records:
             if not isinstance(rest[name], str) and not self._are_rows:
                 raise ValueError(f"its field {name!r} is not a string")
         text = "\n\n".join(filter(None, (as_text(record[name]) for name in fields.texts)))
+        if not text.strip() and not self._has_empty_text:
+            log.warning(
+                "%s, %s has no text in %s. Such documents have no mentions.",
+                self._file.name,
+                where,
+                " or ".join(map(repr, fields.texts)),
+            )
+            self._has_empty_text = True
         id_, lang, written = (as_text(record[name]) if name else "" for name in fields[1:])
         date = self._date(written, where) if written.strip() else None
         for used in (*fields.texts, fields.id, fields.lang, date and fields.date):

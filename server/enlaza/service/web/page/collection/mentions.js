@@ -13,7 +13,8 @@ import { panel } from "./rows.js";
 const SENTENCES_AT_ONCE = 3;
 
 export function documentTitle({ id, metadata }) {
-  return Object.entries(metadata).find(([name]) => /^(title|headline)$/i.test(name))?.[1] || id;
+  const names = /^(title|headline|t[ií]tulo|titular|标题|標題)$/i;
+  return Object.entries(metadata).find(([name]) => names.test(name))?.[1] || id;
 }
 
 export async function mentionsPanel(request, signal) {

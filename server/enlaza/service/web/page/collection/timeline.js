@@ -15,7 +15,7 @@ export function timeline(days) {
   const { unit, bars: all } = bars(dated);
   const highest = Math.max(...all.map((bar) => bar.mentions));
   const undated = days.find((day) => !day.date);
-  const scale = `By ${unit}, peaking at ${highest.toLocaleString("en")}${undated ? `. ${count(undated.mentionCount, "mention")} without a date` : ""}`;
+  const scale = `By ${unit}, peaking at ${highest.toLocaleString("en")}${undated ? ` · ${count(undated.mentionCount, "mention")} without a date` : ""}`;
   const [reading, period] = [h("span", scale), h("span")];
   const columns = all.map((bar) =>
     bar.mentions ? column(bar, highest, reading, scale) : h("span"),
