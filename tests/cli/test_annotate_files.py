@@ -118,7 +118,7 @@ def test_a_missing_folder_for_the_output_is_named(tmp_path, address):
 
 def test_output_goes_into_a_named_pipe_and_does_not_replace_it(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         with replacing(pipe) as out:
             out.write(b"line")
         assert (reader.read(), pipe.is_fifo()) == (b"line", True)

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from collection_support import Desk
 from enlaza.cli import app
+from enlaza.errors import InvalidArgumentError, NotFoundError
 from enlaza_client.formats.labelled import read_labelled
 from support import enlaza
 
@@ -90,6 +91,59 @@ def test_an_editor_asks_corrects_exports_and_copies(tmp_path, pipeline, kb_folde
 
     run("copy", "--to", tmp_path / "copy")
     assert Desk(pipeline, tmp_path / "copy").clusters() == desk.clusters()
+
+
+@pytest.fixture
+def command(tmp_path, pipeline, kb_folder):
+    """Runs `enlaza collection` on three documents, and gives its lines."""
+
+    def run(name, *arguments):
+        settings = {"ENLAZA_COLLECTIONS": str(tmp_path), "ENLAZA_KB": str(kb_folder)}
+        given = ["collection", name, "news", *arguments]
+        done = CliRunner().invoke(app, given, env=settings, catch_exceptions=False)
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    Desk(pipeline, tmp_path).add(
+        a="[Inés Roca=Q76] flew to [Lima/GPE=Q2868].",
+        b="[Inés Roca=Q76] sang.",
+        c="[Bob Ray] sang.",
+    )
+    return run
+
+
+def test_a_name_stands_for_the_one_cluster_that_has_it(command):
+    assert command("show", "ines roca")[0]["id"] == "Q76"
+    assert [one["id"] for one in command("related", "利马")] == ["Q76"]
+    assert command("timeline", "Bob Ray")[0]["mention_count"] == 1
+    assert command("link", "Bob Ray", "Q41421")[0]["result_id"] == "Q41421"
+    assert command("merge", "Q76", "Bob Ray")[0]["arguments"] == ["Q41421"]
+
+
+def test_a_shared_or_partial_name_corrects_nothing_and_lists_the_ids(command):
+    with pytest.raises(InvalidArgumentError, match=r"(?s)no cluster is named 'Roca'.*Q76"):
+        command("link", "Roca", "NIL")
+    (split,) = command("split", "Inés Roca", "b")
+    with pytest.raises(InvalidArgumentError, match=rf"(?s)2 clusters.*Q76.*{split['result_id']}"):
+        command("link", "Inés Roca", "NIL")
+    for nobody in ("Cy Fox", "", "?"):
+        with pytest.raises(NotFoundError, match="has no cluster"):
+            command("link", nobody, "NIL")
+    assert len(command("corrections")) == 1
+
+
+def test_a_name_stands_for_a_cluster_through_a_server(client, address):
+    client.cluster(["It rained in Lima."], collection="by-name")
+    shown = enlaza("collection", "show", "by-name", "Lima", "--server", address)
+    assert json.loads(shown.stdout)["id"] == "Q2868"
+
+
+def test_an_unknown_id_names_the_command_that_finds_the_right_one(command):
+    with pytest.raises(NotFoundError, match="enlaza kb search"):
+        command("link", "Bob Ray", "Michael Jordan")
+    with pytest.raises(NotFoundError, match="enlaza collection documents"):
+        command("remove", "a.txt")
+    assert [one["id"] for one in command("documents")] == ["a", "b", "c"]
+    assert len(command("documents", "--limit", "2")) == 2
 
 
 def test_a_document_from_another_file_is_replaced_only_on_request(tmp_path, address):

@@ -4,11 +4,9 @@ from collections import defaultdict
 from functools import cached_property
 from pathlib import PurePath
 
-import grpc
 from msgspec.structs import replace
 
-from enlaza.cli.collection.shared import client_of
-from enlaza.errors import NotFoundError
+from enlaza.cli.collection.shared import client_of, suppress_not_found
 from enlaza.settings import Settings
 from enlaza_client import Document
 from enlaza_client.commands import Remote
@@ -28,15 +26,10 @@ class StoredFiles:
     @cached_property
     def _paths(self) -> dict[tuple[str | None, str], list[str]]:
         paths = defaultdict(list)
-        with client_of(self._remote, self._settings) as client:
-            try:
-                for stored in client.list_documents(self._collection):
-                    paths[_file_of(stored)].append(stored.id)
-            except NotFoundError:
-                pass  # This run makes the collection.
-            except grpc.RpcError as error:
-                if error.code() != grpc.StatusCode.NOT_FOUND:
-                    raise
+        # The collection is not there yet if this run makes it.
+        with client_of(self._remote, self._settings) as client, suppress_not_found():
+            for stored in client.list_documents(self._collection):
+                paths[_file_of(stored)].append(stored.id)
         return paths
 
 

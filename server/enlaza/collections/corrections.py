@@ -96,7 +96,8 @@ def _link(
         return _rule(groups, _groups_of(ledger, kb_id)[0].id, is_firm=True)
     except NotFoundError:
         raise NotFoundError(
-            f"the KB has no entity {kb_id[:200]!r}; check the id and --kb, or add the entity first"
+            f"the KB has no entity {kb_id[:200]!r}; find its id with `enlaza kb search`, check "
+            "--kb, or add the entity first"
         ) from None
 
 

@@ -75,7 +75,10 @@ def require_documents(db: Connection, ids: Sequence[str], outcome: str = "") -> 
     found = find_documents(db, ids)
     for document_id in ids:
         if document_id not in found:
-            raise NotFoundError(f"the collection has no document {document_id[:200]!r}{outcome}")
+            raise NotFoundError(
+                f"the collection has no document {document_id[:200]!r}{outcome}; "
+                "`enlaza collection documents` lists their ids"
+            )
     return {document_id: found[document_id][0] for document_id in ids}
 
 

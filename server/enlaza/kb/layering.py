@@ -79,7 +79,7 @@ class Layer:
             )
         if self._refs:
             counts = f"{len(self._taken):,}", f"{len(self._refs):,}"
-            log.info("%s of %s rows became one with a record that had another id.", *counts)
+            log.info("Merged %s of %s rows with a record that had another id.", *counts)
 
     def all_records(self) -> Iterator[Entity]:
         """For a new KB. Records with one id are to be merged, and the later one wins."""

@@ -11,6 +11,7 @@ for command in (
     questions.show,
     questions.related,
     questions.timeline,
+    questions.documents,
     questions.document,
     corrections.link,
     corrections.merge,

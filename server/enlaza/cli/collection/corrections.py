@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from msgspec.structs import asdict
 
+from enlaza.cli.collection.finding import id_of
 from enlaza.cli.collection.shared import (
     ClusterId,
     Format,
@@ -35,26 +36,32 @@ log = logging.getLogger(__name__)
 def link(
     collection: Name,
     cluster_id: ClusterId,
-    kb_id: Annotated[str, typer.Argument(metavar="KB_ID|NIL")],
+    kb_id: Annotated[
+        str, typer.Argument(metavar="KB_ID|NIL", help="`enlaza kb search NAME` finds the id.")
+    ],
     remote: Remote,
     settings: Settings,
     format_: Format = None,
 ) -> None:
     """Say which entity of the KB a cluster is, or that it is none of them."""
     with client_of(remote, settings) as client:
+        cluster_id = id_of(client, collection, cluster_id)
         _confirm(client.link_cluster(collection, cluster_id, kb_id), format_)
 
 
 @with_a_client
 def merge(
     collection: Name,
-    cluster_ids: Annotated[list[str], typer.Argument(metavar="CLUSTER CLUSTER...")],
+    cluster_ids: Annotated[
+        list[str], typer.Argument(metavar="CLUSTER CLUSTER...", help="Their ids or names.")
+    ],
     remote: Remote,
     settings: Settings,
     format_: Format = None,
 ) -> None:
-    """Make clusters one. It has the first KB id among them, or else the first id."""
+    """Merge clusters. The result has the first KB id among them, or else the first id."""
     with client_of(remote, settings) as client:
+        cluster_ids = [id_of(client, collection, given) for given in cluster_ids]
         _confirm(client.merge_clusters(collection, cluster_ids), format_)
 
 
@@ -67,8 +74,9 @@ def split(
     settings: Settings,
     format_: Format = None,
 ) -> None:
-    """Make a cluster's mentions in some documents a new NIL cluster."""
+    """Move a cluster's mentions in some documents to a new NIL cluster."""
     with client_of(remote, settings) as client:
+        cluster_id = id_of(client, collection, cluster_id)
         _confirm(client.split_cluster(collection, cluster_id, documents), format_)
 
 

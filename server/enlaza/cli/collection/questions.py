@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 from msgspec.structs import asdict
 
+from enlaza.cli.collection.finding import id_of
 from enlaza.cli.collection.shared import (
     ClusterId,
     Format,
@@ -80,6 +81,7 @@ def show(
 ) -> None:
     """Show a cluster's mentions, each in its sentence if the collection keeps text."""
     with client_of(remote, settings) as client:
+        cluster_id = id_of(client, collection, cluster_id)
         found = client.get_cluster(
             collection, cluster_id, since=since, until=until, newest_first=bool(limit), limit=limit
         )
@@ -103,6 +105,7 @@ def related(
 ) -> None:
     """List the entities that share the most documents with a cluster."""
     with client_of(remote, settings) as client:
+        cluster_id = id_of(client, collection, cluster_id)
         found = client.related(
             collection, cluster_id, type=type_, since=since, until=until, limit=limit
         )
@@ -127,11 +130,30 @@ def timeline(
 ) -> None:
     """Count a cluster's mentions and documents day by day."""
     with client_of(remote, settings) as client:
+        cluster_id = id_of(client, collection, cluster_id)
         days = client.timeline(collection, cluster_id, since=since, until=until)
     rows = [asdict(day) for day in days]
     if is_table(format_):
         rows = [row | {"date": row["date"] or "no date"} for row in rows]
     write(cluster_id, ("date", "mention_count", "document_count"), rows, format_)
+
+
+@with_a_client
+def documents(
+    collection: Name,
+    remote: Remote,
+    settings: Settings,
+    limit: Annotated[int | None, typer.Option(min=1, help="At most this many.")] = None,
+    format_: Format = None,
+) -> None:
+    """List a collection's documents, in the order stored."""
+    columns = "id", "lang", "date", "source"
+    with client_of(remote, settings) as client:
+        records = (
+            {field: getattr(one, field) for field in (*columns, "metadata")}
+            for one in client.list_documents(collection, limit=limit)
+        )
+        write(collection, columns, records, format_)
 
 
 @with_a_client

@@ -1,15 +1,17 @@
 """What the collection commands have in common: their arguments, their client and their output."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+import grpc
 import msgspec
 import typer
 
 from enlaza.cli.options import connect, storage_options
+from enlaza.errors import NotFoundError
 from enlaza.settings import Settings
 from enlaza_client import Changes, Cluster
 from enlaza_client.annotate import log_changes
@@ -22,7 +24,10 @@ if TYPE_CHECKING:
 with_a_client = taking(remote=remote_options, settings=storage_options)
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The collection.")]
-ClusterId = Annotated[str, typer.Argument(metavar="CLUSTER", help="Its id, or an old NIL id.")]
+ClusterId = Annotated[
+    str,
+    typer.Argument(metavar="CLUSTER", help="Its id, an old NIL id, or a name that only it has."),
+]
 Format = Annotated[
     Literal["table", "jsonl"] | None,
     typer.Option("--format", show_default="table on a terminal, else jsonl"),
@@ -45,6 +50,18 @@ def client_of(remote: Remote, settings: Settings) -> AbstractContextManager[Stub
         return StubClient(CollectionsStub(open_collections(settings)))
 
     return connect(remote, settings, local)
+
+
+@contextmanager
+def suppress_not_found() -> Iterator[None]:
+    """The library and a server each have their own error for it."""
+    try:
+        yield
+    except NotFoundError:
+        pass
+    except grpc.RpcError as error:
+        if error.code() != grpc.StatusCode.NOT_FOUND:
+            raise
 
 
 def report(changes: Changes) -> None:
