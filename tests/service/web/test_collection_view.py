@@ -112,6 +112,25 @@ def test_a_link_is_corrected_and_undone(page, opened):
     expect(page.locator(".profile")).to_contain_text("Linked to Q230")
 
 
+def test_a_name_in_an_unsupported_language_can_be_looked_up(page, opened):
+    opened("&entity=Q230")
+    press(page, "Change link")
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Q1428")
+    dialog.get_by_role("searchbox").fill("Société nationale des chemins de fer français")
+    expect(dialog).to_contain_text("The KB has no other entity of this name.")
+
+
+def test_going_back_closes_a_question_about_the_entity_that_was_left(page, opened):
+    opened("&entity=Q956")
+    page.get_by_role("link", name="Lima").first.click()
+    expect(page.locator(".profile h2")).to_have_text("Lima")
+    press(page, "Change link")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_a_split_and_a_merge_are_listed_and_undone_in_turn(page, opened):
     opened("&entity=Q956")
     page.get_by_label("Split off b").check()

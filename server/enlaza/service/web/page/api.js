@@ -35,8 +35,8 @@ export async function call(name, request = {}, signal = undefined) {
 /** A reply, or a document's status, unless it holds an error. */
 export function succeeded(reply) {
   if (!reply.error) return reply;
-  const { message } = reply.error;
-  throw new Error(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
+  const { code, message } = reply.error;
+  throw new Error(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`, { cause: code });
 }
 
 /** Calls that are refused at the same time share one question. */

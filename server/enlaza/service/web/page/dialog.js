@@ -32,8 +32,12 @@ export function ask({ title, content, action, submit }) {
   );
   document.body.append(dialog);
   dialog.showModal();
+  // After Back, the question would stand over a view that it is not about.
+  const leave = () => dialog.close();
+  addEventListener("popstate", leave);
   return new Promise((resolve) =>
     dialog.addEventListener("close", () => {
+      removeEventListener("popstate", leave);
       dialog.remove();
       resolve(dialog.returnValue === "answered");
     }),

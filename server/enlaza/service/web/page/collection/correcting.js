@@ -147,17 +147,23 @@ async function correct(collection, cluster, action, tell) {
 }
 
 /** The entities that the linker would consider for a name, on either path. */
-async function candidates(name, signal) {
+async function candidates(name, signal, languageCode = "") {
   const request = {
-    document: { text: name, offsetUnit: "OFFSET_UNIT_UTF16" },
+    document: { text: name, languageCode, offsetUnit: "OFFSET_UNIT_UTF16" },
     givenMentions: { spans: [{ start: 0, end: name.length }] },
     options: { explain: true, translation: "TRANSLATION_MODE_ALWAYS" },
   };
-  const [mention] = (await call("link", request, signal)).annotation.mentions;
-  return distinct(
-    mention.votes.flatMap((vote) => vote.candidates),
-    "kbId",
-  );
+  try {
+    const [mention] = (await call("link", request, signal)).annotation.mentions;
+    return distinct(
+      mention.votes.flatMap((vote) => vote.candidates),
+      "kbId",
+    );
+  } catch (error) {
+    // A foreign name can stand in a text of any language, but alone it is refused.
+    if (languageCode || error.cause !== "ERROR_CODE_UNSUPPORTED_LANGUAGE") throw error;
+    return candidates(name, signal, "en");
+  }
 }
 
 function distinct(items, key) {
