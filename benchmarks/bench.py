@@ -15,6 +15,7 @@ from enlaza.loading import load_pipeline, load_recognizer
 from enlaza.pipeline import Pipeline
 from enlaza.recognize.recognizer import Found
 from enlaza.settings import RankerName, Settings
+from enlaza.steps import Steps, finish
 from enlaza.text.sentences import Window
 from enlaza.training.gold import FOLDS, fold_of
 from enlaza.training.linker.train import LinkerTrainer
@@ -34,10 +35,12 @@ class _Remembering:
 
     def __init__(self, settings: Settings) -> None:
         tagger = load_recognizer(settings)
-        self.info, self._recognize = tagger.info, cache(tagger.recognize)
+        self.info = tagger.info
+        self._found = cache(lambda *asked: finish(tagger.recognize(*asked)))
 
-    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> Found:
-        return self._recognize(window, lang, tuple(given))
+    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> Steps[Found]:
+        yield
+        return self._found(window, lang, tuple(given))
 
 
 class Bench:

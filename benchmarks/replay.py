@@ -61,7 +61,9 @@ def projection(pipeline: Pipeline, data: Path, lang: Language, documents: int) -
             replay = _Replay(pipeline, english, [query.names[0].text for query in queries])
             translator = SentenceTranslator({lang: replay}, pipeline.names)
             for chain, answer in zip(
-                chains, translator.translate(queries, line, pipeline.linker.profiles), strict=True
+                chains,
+                finish(translator.translate(queries, line, pipeline.linker.profiles)),
+                strict=True,
             ):
                 found.names += 1
                 found.projected += len(answer.names)

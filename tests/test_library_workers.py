@@ -13,6 +13,7 @@ import pytest
 
 import enlaza
 from enlaza import settings
+from enlaza.inference.encoder import Encoder
 from enlaza.kb.build import build_kb
 from enlaza.kb.manifest import MANIFEST
 from enlaza_client import Document
@@ -102,3 +103,13 @@ def test_a_containers_quota_bounds_the_workers(tmp_path, monkeypatch, quota, cor
     monkeypatch.setattr(settings, "_CPU_QUOTA", file)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
     assert settings.Settings().workers == cores
+
+
+def test_short_documents_share_batches_and_get_the_results_that_they_get_alone(local, monkeypatch):
+    texts = [f"{text} {'1 ' * count}" for count in range(8) for text in TEXTS]
+    alone = [result.mentions for text in texts for result in local.link([text])]
+    sizes, run = [], Encoder._run
+    monkeypatch.setattr(Encoder, "_run", lambda *a: sizes.append(len(a[1])) or run(*a))
+    _, _, *shared = local.link([*LARGE[:2], *texts])
+    assert [result.mentions for result in shared] == alone
+    assert len(sizes) < len(texts) / 2

@@ -40,7 +40,7 @@ class Limits:
     """For the open `Cluster` calls together. A document counts as one more mention."""
     concurrent_calls: int = 128
     documents_in_flight: int = 4
-    """For each stream and worker."""
+    """For each stream and worker. Several short documents count as one."""
     backlog_bytes: int = 64 * 2**20
     """Of unanswered documents. Past this, new calls are refused."""
     worker_timeout: float = 15

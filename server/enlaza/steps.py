@@ -16,6 +16,8 @@ U = TypeVar("U")
 Steps = Generator[Any, None, T]
 """It yields None or seconds. Under a narrower type, mypy would refuse a bare `yield`."""
 
+AFTER_THE_OTHERS = 0.0
+"""The pause of work that could go on at once, but gains if other work catches up first."""
 _POLL = 0.02
 
 
@@ -28,6 +30,25 @@ def finish(steps: Steps[T]) -> T:
     except StopIteration as stop:
         result: T = stop.value
         return result
+
+
+def together(group: dict[T, Steps[U]], deliver: Callable[[T, U], object]) -> Steps[None]:
+    """Advance a group's work side by side, so that it reaches each model at the same time.
+
+    Work leaves the group when its result is delivered. Taking it out earlier cancels it.
+    """
+    pauses: dict[T, float | None] = {}
+    while group:
+        if not (ready := [key for key in group if pauses.get(key) is None]):
+            yield min(pauses[key] or 0 for key in group)
+            ready = [*group]
+        for key in filter(group.__contains__, ready):
+            try:
+                pauses[key] = next(group[key])
+            except StopIteration as stop:
+                del group[key]
+                deliver(key, stop.value)
+            yield
 
 
 def awaited(future: Future[T]) -> Steps[T]:

@@ -12,6 +12,7 @@ from support import mentions_in
 def settled(text, *found, given=()):
     class Told:
         def recognize(self, window, lang, given):
+            yield
             return Found(list(mentions_in(text, *found)))
 
     document = finish(find_mentions(Told(), Document("", text, Language.EN), given))

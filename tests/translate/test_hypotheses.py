@@ -7,6 +7,7 @@ from enlaza.inference.shipped import shipped
 from enlaza.kb.entity import Entity
 from enlaza.link.profiles import Profiles
 from enlaza.settings import Settings
+from enlaza.steps import finish
 from enlaza.translate.glossary import Glossary, Role, Term
 from enlaza.translate.names import NameTranslator
 from support import compiled
@@ -36,7 +37,9 @@ def profiles(tmp_path_factory):
 
 
 def trusts(translator, name, type_, profiles=None):
-    return {one.text: one.trust for one in translator.hypotheses([(name, type_)], profiles)[0]}
+    return {
+        one.text: one.trust for one in finish(translator.hypotheses([(name, type_)], profiles))[0]
+    }
 
 
 @pytest.mark.parametrize(
@@ -100,7 +103,7 @@ def test_a_name_that_drops_or_changes_a_part_is_not_trusted(
 def test_the_model_does_not_read_what_the_tables_know(translator, monkeypatch):
     monkeypatch.setattr(Marian, "_pieces", None)
     names = [("埃隆·马斯克", PER), ("Foro Económico Mundial", ORG), ("智利国家图书馆", FAC)]
-    assert [found[0].text for found in translator.hypotheses(names)] == [
+    assert [found[0].text for found in finish(translator.hypotheses(names))] == [
         "elon musk",
         "world economic forum",
         "national library of chile",

@@ -10,6 +10,7 @@ from enlaza.library import Enlaza
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin
 from enlaza.settings import Settings
+from enlaza.steps import finish
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.path import Translation
 from enlaza.translate.rescoring import near_names
@@ -74,13 +75,13 @@ def test_the_batch_and_the_cache_never_change_a_translation(pipeline, monkeypatc
         (name, EntityType.PER) for name in "普里马科夫 卡普亚 阿巴库莫夫 Sergueyev 基普林 x".split()
     ]
     fresh = NameTranslator(shipped("translator"), Settings())
-    alone = [fresh.hypotheses([name])[0] for name in names]
+    alone = [finish(fresh.hypotheses([name]))[0] for name in names]
     assert (
-        NameTranslator(shipped("translator"), Settings()).hypotheses(names[::-1] * 2)[:6]
+        finish(NameTranslator(shipped("translator"), Settings()).hypotheses(names[::-1] * 2))[:6]
         == alone[::-1]
     )
     monkeypatch.setattr(Marian, "_pieces", None)
-    assert fresh.hypotheses(names) == alone
+    assert finish(fresh.hypotheses(names)) == alone
 
 
 class Broken:

@@ -44,7 +44,7 @@ def items_of(
     links = [_link_of(document, chain) for chain in chains]
     english: list[tuple[tuple[str, float], ...]] = []
     for chunk in chunks([*zip(chains, links, strict=True)], _CHAINS_A_STEP):
-        english += _english(chunk, document.lang, translator)
+        english += yield from _english(chunk, document.lang, translator)
         yield
     seed = hashlib.blake2b(f"{sent.id}\0{sent.text}".encode()).digest()
     text_terms = _terms(document.text, document.lang, DOCUMENT_TERMS)
@@ -130,7 +130,7 @@ def _link_of(document: Document, chain: Chain) -> Link | None:
 
 def _english(
     chains: Sequence[tuple[Chain, Link | None]], lang: Language, translator: NameTranslator
-) -> list[tuple[tuple[str, float], ...]]:
+) -> Steps[list[tuple[tuple[str, float], ...]]]:
     """A sure link's label spares the translator. Only a dictionary's first sense is certain."""
     known: dict[int, str] = {}
     for at, (chain, link) in enumerate(chains):
@@ -140,7 +140,7 @@ def _english(
         elif link and link.confidence > SURE:
             known[at] = without_qualifier(link.label)
     asked = [(c.names[0], c.type) for at, (c, _) in enumerate(chains) if at not in known]
-    translated = iter(translator.hypotheses(asked))
+    translated = iter((yield from translator.hypotheses(asked)))
     return [
         ((" ".join(_words(known[at], chain.type)), 1.0),)
         if at in known

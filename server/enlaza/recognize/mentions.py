@@ -35,9 +35,8 @@ def find_mentions(
     found: list[Mention] = []
     alternatives: list[Reading] = []
     for window in split_windows(document.text, document.lang):
-        yield
         first, stop = (bisect_left(starts, at) for at in (window[0].owns[0], window[-1].owns.stop))
-        in_window = recognizer.recognize(window, document.lang, by_start[first:stop])
+        in_window = yield from recognizer.recognize(window, document.lang, by_start[first:stop])
         found += in_window.mentions
         alternatives += in_window.alternatives
 

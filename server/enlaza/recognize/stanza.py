@@ -16,6 +16,7 @@ from enlaza.names.keys import simplified
 from enlaza.recognize.foreign_tags import our_mention
 from enlaza.recognize.recognizer import Found
 from enlaza.settings import Settings
+from enlaza.steps import Steps
 from enlaza.text.sentences import Sentence, Window
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,8 @@ class StanzaRecognizer:
         self.info = ModelInfo("stanza", version("stanza"), fingerprint([folder / "resources.json"]))
         self._locks = {lang: Lock() for lang in _CODES}  # A pipeline is not thread-safe.
 
-    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> Found:
+    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> Steps[Found]:
+        yield
         # Stanza has no model for Traditional Chinese, and simplifying keeps offsets.
         texts = [simplified(sentence.text) for sentence in window]
         with self._locks[lang]:

@@ -14,6 +14,7 @@ from enlaza.inference.cache import built_once, fingerprint
 from enlaza.inference.encoder import Encoder, Matrix, assemble
 from enlaza.inference.hub import BaseModel
 from enlaza.inference.numeric import softmax
+from enlaza.inference.shared import SharedBatches
 from enlaza.inference.shipped import ModelInfo
 from enlaza.inference.weights import WEIGHTS
 from enlaza.recognize.decoding import Lattice, Spans
@@ -22,6 +23,7 @@ from enlaza.recognize.tags import KINDS, TAG_COUNT, TYPES
 from enlaza.recognize.window import WindowWords
 from enlaza.recognize.words import WordSplitter
 from enlaza.settings import Settings
+from enlaza.steps import Steps
 from enlaza.text.sentences import Window
 
 _TAGS, _CATEGORIES = slice(TAG_COUNT), slice(TAG_COUNT, None)
@@ -56,13 +58,14 @@ class Tagger:
         )
         self._splitter = WordSplitter(assembled / "tokenizer.json")
         self._encoder = Encoder(assembled, settings)
+        self._states = SharedBatches(self._encoder.states)
 
-    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> Found:
+    def recognize(self, window: Window, lang: Language, given: Sequence[Span]) -> Steps[Found]:
         split = [(sentence, self._splitter.split(sentence.text)) for sentence in window]
         split = [(sentence, words) for sentence, words in split if words.spans]
         if not split:
             return Found([])
-        by_piece = self._encoder.states([words.pieces for _, words in split])
+        by_piece = yield from self._states([words.pieces for _, words in split])
         pairs = zip(by_piece, split, strict=True)
         states = np.concatenate([its[words.first_pieces] for its, (_, words) in pairs])
         words = WindowWords(split)

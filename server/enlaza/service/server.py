@@ -24,6 +24,7 @@ from enlaza.service.security import Security
 from enlaza.service.web import site
 from enlaza.service.web.api import Api
 from enlaza.service.workers.pool import Workers
+from enlaza.service.workers.sizes import room_for
 from enlaza.settings import Settings
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.v1.entity_service_pb2_grpc import add_EntityServiceServicer_to_server
@@ -72,11 +73,11 @@ async def running(settings: Settings, endpoint: Endpoint) -> AsyncIterator[tuple
         stack.push_async_callback(workers.close)
         await workers.start()
         gate = Gate(endpoint.security, settings.limits, metrics, lambda: workers.backlog)
-        window = settings.limits.documents_in_flight * settings.workers
+        room = room_for(settings.workers, settings.limits)
         kb = live_kb(settings)
         collections = Collections(settings.collections, kb)
         shared = Shared(kb, load_classifier(), collections, settings.limits)
-        servicer = Servicer(workers, shared, gate, metrics, window)
+        servicer = Servicer(workers, shared, gate, metrics, room)
         stack.callback(servicer.close)
         add_EntityServiceServicer_to_server(servicer, server)  # type: ignore[arg-type]
         checks = health.aio.HealthServicer()

@@ -11,6 +11,7 @@ from enlaza.document import EntityType
 from enlaza.inference.cache import built_once, fingerprint
 from enlaza.inference.marian import Marian, assemble
 from enlaza.inference.memo import Memo
+from enlaza.inference.shared import SharedBatches
 from enlaza.inference.shipped import ModelInfo, shipped
 from enlaza.inference.weights import WEIGHTS
 from enlaza.languages import RULES
@@ -18,6 +19,7 @@ from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin, Query
 from enlaza.names.script import has_han
 from enlaza.settings import Settings
+from enlaza.steps import Steps
 from enlaza.translate.attempt import Attempt
 from enlaza.translate.lexicon import Lexicon
 from enlaza.translate.plain import plain_name
@@ -49,12 +51,14 @@ class NameTranslator:
         )
         self._model = model = Marian(assembled, settings)
         self._lexicon = Lexicon(tables, settings.cache)
-        self._beam = Memo(self._decoded, _REMEMBERED)
+        self._beam = SharedBatches(Memo(self._decoded, _REMEMBERED))
         self._scores: Memo[tuple[str, tuple[str, ...]], list[float]] = Memo(
             lambda asked: [model.probabilities(*one, _MAX_STEPS) for one in asked], _REMEMBERED
         )
 
-    def translate(self, queries: Sequence[Query], text: str, profiles: Profiles) -> list[English]:
+    def translate(
+        self, queries: Sequence[Query], text: str, profiles: Profiles
+    ) -> Steps[list[English]]:
         """A name in Latin script in Chinese text is its own translation."""
         glosses = [
             [Name(n.text, Origin.ATTESTED) for n in query.best_names() if not has_han(n.text)]
@@ -66,23 +70,24 @@ class NameTranslator:
             ("" if own and not has_han(query.names[0].text) else query.names[0].text, query.type)
             for query, own in zip(queries, glosses, strict=True)
         ]
-        pairs = zip(glosses, self.hypotheses(asked, profiles), strict=True)
+        pairs = zip(glosses, (yield from self.hypotheses(asked, profiles)), strict=True)
         return [English((*own, *found)) for own, found in pairs]
 
     def hypotheses(
         self, names: Sequence[tuple[str, EntityType | None]], profiles: Profiles | None = None
-    ) -> list[tuple[Name, ...]]:
+    ) -> Steps[list[tuple[Name, ...]]]:
         """Each name's English forms, the best first. With a KB, also its names that are near.
 
         The model is the largest cost, so it reads only what cheaper steps have left in doubt.
         """
         attempts = [Attempt(plain_name(n), type_, self._lexicon, profiles) for n, type_ in names]
         unknown = [part for attempt in attempts for part in attempt.unknown_parts()]
-        beams = dict(zip(unknown, self._beam(unknown), strict=True))
+        beams = dict(zip(unknown, (yield from self._beam(unknown)), strict=True))
         for attempt in attempts:
             attempt.compose(beams)
         doubtful = [attempt for attempt in attempts if not attempt.is_settled]
-        for attempt, beam in zip(doubtful, self._beam([a.source for a in doubtful]), strict=True):
+        whole = yield from self._beam([attempt.source for attempt in doubtful])
+        for attempt, beam in zip(doubtful, whole, strict=True):
             attempt.add_beam(beam)
         return [attempt.best_first() for attempt in attempts]
 

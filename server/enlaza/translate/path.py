@@ -87,7 +87,8 @@ def in_english(
         [at for at in range(len(queries)) if at not in sure], translator.names_a_step
     ):
         asked = [queries[at] for at in chunk]
-        english |= zip(chunk, _translated(translator, asked, document.text, profiles), strict=True)
+        answers = yield from _translated(translator, asked, document.text, profiles)
+        english |= zip(chunk, answers, strict=True)
         yield
     translated = [
         replace(
@@ -111,10 +112,10 @@ def in_english(
 
 def _translated(
     translator: Translator, queries: Sequence[Query], text: str, profiles: Profiles
-) -> list[English]:
+) -> Steps[list[English]]:
     """A translator that fails costs only its votes."""
     try:
-        answers = translator.translate(queries, text, profiles)
+        answers = yield from translator.translate(queries, text, profiles)
     except Exception as error:
         log.warning("The translator failed with %s.", type(error).__name__)
         answers = []

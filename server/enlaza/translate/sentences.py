@@ -9,6 +9,7 @@ from enlaza.inference.memo import Memo
 from enlaza.inference.shipped import ModelInfo
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Origin, Query
+from enlaza.steps import Steps
 from enlaza.text.sentences import MAX_SENTENCE, split_sentences
 from enlaza.translate.names import NameTranslator
 from enlaza.translate.plain import plain_name
@@ -41,12 +42,14 @@ class SentenceTranslator:
             lang: Memo(partial(_checked, engine), _REMEMBERED) for lang, engine in engines.items()
         }
 
-    def translate(self, queries: Sequence[Query], text: str, profiles: Profiles) -> list[English]:
+    def translate(
+        self, queries: Sequence[Query], text: str, profiles: Profiles
+    ) -> Steps[list[English]]:
         if not (engine := self._engines.get(queries[0].lang)):
-            return self._names.translate(queries, text, profiles)
+            return (yield from self._names.translate(queries, text, profiles))
         names = [query.names[0].text for query in queries]
         translated = engine([*(_sentence_of(query, text) for query in queries), *names])
-        guesses = self._names.hypotheses([(q.names[0].text, q.type) for q in queries])
+        guesses = yield from self._names.hypotheses([(q.names[0].text, q.type) for q in queries])
         english = []
         for name, sentence, alone, others in zip(
             names, translated, translated[len(names) :], guesses, strict=False

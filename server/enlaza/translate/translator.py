@@ -7,6 +7,7 @@ from typing import Protocol
 from enlaza.inference.shipped import ModelInfo
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Name, Query
+from enlaza.steps import Steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,5 +21,7 @@ class Translator(Protocol):
     info: ModelInfo
     names_a_step: int
 
-    def translate(self, queries: Sequence[Query], text: str, profiles: Profiles) -> list[English]:
+    def translate(
+        self, queries: Sequence[Query], text: str, profiles: Profiles
+    ) -> Steps[list[English]]:
         """Translate queries from the document with this text, for linking to this KB."""

@@ -21,6 +21,7 @@ from enlaza.service.rpc.replies import error_message
 from enlaza.service.rpc.requests import echoed_id
 from enlaza.service.rpc.streams import StoppingError, in_order, in_thread
 from enlaza.service.workers.pool import Workers
+from enlaza.service.workers.sizes import SHORT, room_taken
 from enlaza.steps import chunks
 from enlaza_client.v1 import entity_service_pb2 as pb
 from enlaza_client.wire import CODE
@@ -30,10 +31,10 @@ Reply = TypeVar("Reply", pb.RecognizeResponse, pb.LinkResponse)
 
 class Servicer:
     def __init__(
-        self, workers: Workers, shared: Shared, gate: Gate, metrics: Metrics, window: int
+        self, workers: Workers, shared: Shared, gate: Gate, metrics: Metrics, room: int
     ) -> None:
         self._workers, self._shared, self._gate = workers, shared, gate
-        self._metrics, self._window = metrics, window
+        self._metrics, self._room = metrics, room
         self._calls: set[ClusterCall] = set()
         # A thread for each call, so that those that wait for a collection hold up no other.
         self._threads = ThreadPoolExecutor(shared.limits.concurrent_calls, "enlaza-cluster")
@@ -60,7 +61,9 @@ class Servicer:
     async def Relink(self, request: pb.RelinkRequest, context: Context) -> pb.RelinkResponse:
         async with self._gate.admit("Relink", context):
             call, replies = RelinkCall(self._shared, request), list[pb.LinkResponse]()
-            for some in chunks(await in_thread(self._threads, call.requests()), self._window):
+            for some in chunks(
+                await in_thread(self._threads, call.requests()), self._room // SHORT
+            ):
                 replies += await asyncio.gather(
                     *(self._answer("Link", pb.LinkResponse, one) for one in some)
                 )
@@ -88,7 +91,9 @@ class Servicer:
                 await context.write(response)
 
     def _in_order(self, requests: AsyncIterator[Any], work: Any) -> AsyncGenerator[Any, None]:
-        return in_order(requests, work, self._window, self._gate.stopping)
+        return in_order(
+            requests, work, self._room, lambda one: room_taken(one.ByteSize()), self._gate.stopping
+        )
 
     async def _answer(self, rpc: str, reply: type[Reply], request: pb.LinkRequest) -> Reply:
         start = time.monotonic()

@@ -19,26 +19,32 @@ class StoppingError(Exception):
 async def in_order(
     items: AsyncIterable[T],
     work: Callable[[T], Coroutine[Any, Any, U]],
-    window: int,
+    room: int,
+    room_taken: Callable[[T], int],
     stopping: asyncio.Event,
 ) -> AsyncGenerator[U, None]:
-    """Yield each item's result, reading at most `window` items ahead of the consumer."""
-    room = asyncio.Semaphore(window)
-    started: asyncio.Queue[asyncio.Task[U] | None] = asyncio.Queue()
+    """Yield each item's result, reading ahead of the consumer while there is room."""
+    freed = asyncio.Event()
+    started: asyncio.Queue[tuple[asyncio.Task[U], int] | None] = asyncio.Queue()
 
     async def start_all() -> None:
-        await room.acquire()
+        nonlocal room
         async for item in items:
-            started.put_nowait(asyncio.create_task(work(item)))
-            await room.acquire()
+            started.put_nowait((asyncio.create_task(work(item)), taken := room_taken(item)))
+            room -= taken
+            while room <= 0:
+                freed.clear()
+                await freed.wait()
 
     reader, stop = asyncio.create_task(start_all()), asyncio.create_task(stopping.wait())
     reader.add_done_callback(lambda _: started.put_nowait(None))
     stop.add_done_callback(lambda _: reader.cancel())
     try:
-        while task := await started.get():
+        while oldest := await started.get():
+            task, taken = oldest
             yield await task
-            room.release()
+            room += taken
+            freed.set()
         if reader.cancelled():
             raise StoppingError
         await reader
@@ -46,8 +52,8 @@ async def in_order(
         reader.cancel()
         stop.cancel()
         while not started.empty():
-            if task := started.get_nowait():
-                task.cancel()
+            if oldest := started.get_nowait():
+                oldest[0].cancel()
 
 
 async def in_thread(threads: Executor, steps: Steps[T]) -> T:

@@ -5,31 +5,30 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
+from itertools import takewhile
 from threading import Lock
 from typing import Any, NamedTuple
 
 from enlaza.errors import NoWorkerError, WorkerLostError
 from enlaza.service.rpc.handlers import Handlers
 from enlaza.service.workers.blocking import BlockingPool
+from enlaza.service.workers.sizes import GROUP, room_for, room_taken, size_of
 from enlaza.settings import Settings
-from enlaza.steps import finish
+from enlaza.steps import finish, together
 from enlaza_client.v1 import entity_service_pb2 as pb
 
 Request = pb.RecognizeRequest | pb.LinkRequest | pb.ClusterInput
 
-_OVERHEAD = 100
-"""What a document costs however short it is, as bytes of text."""
 _WORTH_A_WORKER = 50_000
 """Bytes that take about as long to link as a worker takes to start."""
-_AHEAD = 16_000
-"""Bytes that are read ahead for each worker, so that none waits while the caller is busy."""
 _SLOW_INPUT_SECONDS = 0.25
 
 
 class _Sent(NamedTuple):
     request: Request
-    size: int
+    room: int
     answer: Future[Any]
+    is_with_a_worker: bool
 
 
 class Dispatcher:
@@ -53,18 +52,17 @@ class Dispatcher:
         try:
             for number, request in enumerate(requests):
                 is_slow = time.monotonic() - asked > _SLOW_INPUT_SECONDS
-                size = request.document.ByteSize() + _OVERHEAD
+                size = request.document.ByteSize()
                 # A lone document is quickest here, so the first of each call stays.
-                if pool := self._pool_for(size) if number else None:
-                    sent.append(_Sent(request, size, pool.submit(method, request)))
-                    ahead += size
+                pool = self._pool_for(size_of(size)) if number else None
+                answer = pool.submit(method, request) if pool else Future[Any]()
+                sent.append(_Sent(request, room_taken(size), answer, bool(pool)))
+                ahead += sent[-1].room
                 # No answer is held back while the input keeps us waiting.
-                room = pool.size if pool and not is_slow and self._is_input_ready() else 0
-                while sent and (sent[0].answer.done() or self._is_full(len(sent), ahead, room)):
-                    ahead -= sent[0].size
+                room = self._room(pool) if number and not is_slow and self._is_input_ready() else 0
+                while sent and (sent[0].answer.done() or ahead >= room):
+                    ahead -= sent[0].room
                     yield self._take(method, sent)
-                if not pool:
-                    yield self._run_here(method, request)
                 asked = time.monotonic()
             while sent:
                 yield self._take(method, sent)
@@ -92,18 +90,21 @@ class Dispatcher:
             pool.grow_to(min(1 + self._batched_bytes // _WORTH_A_WORKER, self._settings.workers))
         return pool if pool.is_ready or size >= _WORTH_A_WORKER else None
 
-    def _is_full(self, documents: int, size: int, workers: int) -> bool:
-        least = self._settings.limits.documents_in_flight
-        return documents >= least * workers and size >= _AHEAD * workers
+    def _room(self, pool: BlockingPool | None) -> int:
+        if pool:
+            return room_for(pool.size, self._settings.limits)
+        return GROUP if self._batched_bytes >= _WORTH_A_WORKER else 0
 
     def _take(self, method: str, sent: deque[_Sent]) -> Any:
         """The oldest answer. What the workers could not do is done here."""
+        run, oldest = getattr(self._handlers, method), sent[0]
         try:
+            if not oldest.is_with_a_worker and not oldest.answer.done():
+                ours = takewhile(lambda one: not one.is_with_a_worker, sent)
+                group = {one.answer: run(one.request.SerializeToString()) for one in ours}
+                finish(together(group, Future.set_result))
             with suppress(NoWorkerError, WorkerLostError):
-                return sent[0].answer.result()
-            return self._run_here(method, sent[0].request)
+                return oldest.answer.result()
+            return finish(run(oldest.request.SerializeToString()))
         finally:
             sent.popleft().answer.cancel()
-
-    def _run_here(self, method: str, request: Request) -> Any:
-        return finish(getattr(self._handlers, method)(request.SerializeToString()))

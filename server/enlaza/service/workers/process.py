@@ -4,14 +4,15 @@ import pickle
 import select
 import socket
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any
 
 from enlaza.errors import EnlazaError
 from enlaza.loading import LivePipeline
 from enlaza.service.logs import configure_logs
 from enlaza.service.rpc.handlers import Handlers
-from enlaza.steps import Steps
+from enlaza.service.workers.sizes import GROUP, SHORT, size_of
+from enlaza.steps import Steps, together
 from enlaza.timing import stage_seconds
 
 HEADER = 8
@@ -29,12 +30,24 @@ def frame(message: object) -> bytes:
     return len(body).to_bytes(HEADER) + body
 
 
-@dataclass(slots=True)
 class _Job:
-    steps: Steps[Any]
-    spent: float = 0
-    waiting_since: float = field(default_factory=time.monotonic)
-    """In the future, while it waits for something other than its turn."""
+    """One request, or short ones that came while the worker was busy and so run together."""
+
+    def __init__(self, deliver: Callable[[int, Any], None]) -> None:
+        self.requests: dict[int, Steps[Any]] = {}
+        self.steps = together(self.requests, deliver)
+        self.room = GROUP
+        self.spent = 0.0
+        """For each of its requests."""
+        self.waiting_since = time.monotonic()
+        """In the future, while it waits for something other than its turn."""
+
+    def take_a_step(self) -> None:
+        start, count = time.monotonic(), len(self.requests)
+        pause = next(self.steps)
+        self.room, self.waiting_since = 0, time.monotonic()
+        self.spent += (self.waiting_since - start) / count
+        self.waiting_since += pause or 0
 
 
 def work(channel: socket.socket) -> None:
@@ -55,37 +68,43 @@ def work(channel: socket.socket) -> None:
 
 
 def _take_turns(channel: socket.socket, handlers: Handlers) -> None:
-    """The oldest of the jobs that have had the fewest turns goes next, so short ones overtake."""
-    jobs: dict[int, _Job] = {}
+    jobs: list[_Job] = []
+
+    def deliver(number: int, result: Any) -> None:
+        channel.sendall(frame((number, result, stage_seconds.copy())))
+        stage_seconds.clear()
+
     while True:
-        while not jobs or select.select([channel], [], [], _idle_for(jobs))[0]:
-            if (message := _receive(channel)) == PING:
-                channel.sendall(frame(PING))
-                continue
-            number, method, request = message
-            if method:
-                jobs[number] = _Job(getattr(handlers, method)(request))
-            else:
-                jobs.pop(number, None)
-        start = time.monotonic()
-        if not (ready := [number for number, job in jobs.items() if job.waiting_since <= start]):
-            continue
-        if start - jobs[number := ready[0]].waiting_since < _PATIENCE:
-            number = min(ready, key=lambda other: jobs[other].spent // _TURN)
-        try:
-            pause = next(jobs[number].steps)
-        except StopIteration as stop:
-            del jobs[number]
-            channel.sendall(frame((number, stop.value, stage_seconds.copy())))
-            stage_seconds.clear()
+        jobs = [job for job in jobs if job.requests]
+        if jobs and not select.select([channel], [], [], _idle_for(jobs))[0]:
+            if job := _next_of(jobs):
+                job.take_a_step()
+        elif (message := _receive(channel)) == PING:
+            channel.sendall(frame(PING))
         else:
-            jobs[number].waiting_since = time.monotonic()
-            jobs[number].spent += jobs[number].waiting_since - start
-            jobs[number].waiting_since += pause or 0
+            number, method, request = message
+            if not method:
+                for job in jobs:
+                    job.requests.pop(number, None)
+                continue
+            size = size_of(len(request)) if size_of(len(request)) < SHORT else GROUP
+            if not jobs or jobs[-1].room < size:
+                jobs.append(_Job(deliver))
+            jobs[-1].room -= size
+            jobs[-1].requests[number] = getattr(handlers, method)(request)
 
 
-def _idle_for(jobs: dict[int, _Job]) -> float:
-    return max(min(job.waiting_since for job in jobs.values()) - time.monotonic(), 0)
+def _next_of(jobs: list[_Job]) -> _Job | None:
+    """The oldest of the jobs that have had the fewest turns, so that short ones overtake."""
+    now = time.monotonic()
+    ready = [job for job in jobs if job.waiting_since <= now]
+    if ready and now - ready[0].waiting_since >= _PATIENCE:
+        return ready[0]
+    return min(ready, key=lambda job: job.spent // _TURN, default=None)
+
+
+def _idle_for(jobs: list[_Job]) -> float:
+    return max(min(job.waiting_since for job in jobs) - time.monotonic(), 0)
 
 
 def _receive(channel: socket.socket) -> Any:
