@@ -63,7 +63,7 @@ class Entity(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fie
 
     @property
     def label(self) -> str:
-        return next(self.names())
+        return self.labels["en"] if "en" in self.labels else next(self.names())
 
     @property
     def address(self) -> str | None:

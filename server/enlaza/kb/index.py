@@ -65,9 +65,11 @@ class KnowledgeBase:
 
     def lookup(self, key: str, limit: int) -> list[Match]:
         """The entities under a name key: listed names before derived ones, then by prior."""
-        lists = self._current([segment.names[key_of(key)] for segment in self.segments])
-        matches = [Match(*values) for rows in lists for values in rows[:limit].tolist()]
-        matches.sort(key=lambda m: (not m.sources & LISTED, -m.anchors, -m.popularity, m.ref))
+        matches: list[Match] = []
+        for rows in self._current([segment.names[key_of(key)] for segment in self.segments]):
+            matches += map(Match._make, rows[:limit].tolist())
+        if len(self.segments) > 1:  # One segment has them in this order.
+            matches.sort(key=lambda m: (not m.sources & LISTED, -m.anchors, -m.popularity, m.ref))
         return matches[:limit]
 
     def known(self, keys: Sequence[str]) -> list[str]:
@@ -82,10 +84,12 @@ class KnowledgeBase:
         for segment in self.segments:
             holders, *others = sorted((segment.words[key] for key in keys), key=len)
             holders = holders[: 0 if len(holders) > _MOST_HOLDERS else None]
-            for other in others:
+            for other in others if len(holders) else ():
                 holders = holders[among(holders["ref"], other["ref"])]
             lists.append(holders)
-        rows = np.concatenate(self._current(lists))
+        if not (lists := [rows for rows in self._current(lists) if len(rows)]):
+            return []
+        rows = np.concatenate(lists) if len(lists) > 1 else lists[0]
         refs: list[int] = rows["ref"][np.lexsort((rows["ref"], -rows["fame"]))[:limit]].tolist()
         return refs
 
@@ -94,9 +98,11 @@ class KnowledgeBase:
         lists = [segment.inlinks[ref] for segment in self.segments]
         kept = [
             refs[: limit + len(gone)][~among(refs[: limit + len(gone)], gone)][:limit]
+            if len(gone)
+            else refs[:limit]
             for refs, gone in zip(lists, self._overridden, strict=True)
         ]
-        sample = np.sort(np.concatenate(kept))[:limit]
+        sample = np.sort(np.concatenate(kept))[:limit] if len(kept) > 1 else kept[0]
         return sample, len(sample) if len(sample) < limit else sum(map(len, lists))
 
     def rank(self, popularity: float) -> float:

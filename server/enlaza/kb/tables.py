@@ -4,6 +4,7 @@ A table is three flat files: the sorted keys, where each one's values start, and
 """
 
 import mmap
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -44,14 +45,16 @@ def append(path: Path, content: bytes | bytearray) -> None:
 class Table:
     def __init__(self, stem: Path, dtype: DTypeLike) -> None:
         self.keys = mapped(stem.with_suffix(".keys"), KEY)
-        self._starts = mapped(stem.with_suffix(".starts"), KEY)
         self._values = mapped(stem.with_suffix(".values"), dtype)
+        # For one key at a time, these are several times as fast as arrays.
+        self._keys = self.keys.data.cast("B").cast("Q")
+        self._starts = mapped(stem.with_suffix(".starts"), KEY).data.cast("B").cast("Q")
 
     def __getitem__(self, key: int) -> Rows:
-        at = int(self.keys.searchsorted(np.uint64(key)))
-        if at == len(self.keys) or self.keys.item(at) != key:
+        at = bisect_left(self._keys, key)
+        if at == len(self._keys) or self._keys[at] != key:
             return self._values[:0]
-        return self._values[self._starts.item(at) : self._starts.item(at + 1)]
+        return self._values[self._starts[at] : self._starts[at + 1]]
 
 
 def among(wanted: Rows, ordered: Rows) -> NDArray[np.bool_]:

@@ -1,5 +1,6 @@
 """The probability that a top candidate is the referent (Monahan et al. 2011, section 4.3)."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
@@ -76,15 +77,25 @@ def decide(nil: NilClassifier, path: Route, featurized: FeatureRows, scores: Arr
 
 def top_candidates(featurized: FeatureRows, scores: Array) -> tuple[list[int], Array]:
     """The ranker's top three, and what the classifier reads of each."""
-    top = np.argsort(-scores, kind="stable")[:TOP]
-    odds, features = np.exp(scores.clip(-30, 30)), featurized.features[top]
+    # These are a handful of numbers, for which arrays are slower.
+    values, candidates = scores.tolist(), featurized.candidates
+    top = sorted(range(len(values)), key=lambda at: -values[at])[:TOP]
+    odds = [math.exp(min(max(value, -30), 30)) for value in values]
     for at in top[1:]:  # Or two records of one entity would share its probability.
-        if _are_one(featurized.candidates[top[0]], featurized.candidates[at]):
+        if _are_one(candidates[top[0]], candidates[at]):
             odds[top[0]], odds[at] = odds[top[0]] + odds[at], odds[at] * 1e-3
-    others = (odds.sum() - odds[top]).clip(0)
-    shares, context = odds[top] / odds.sum(), np.log1p(features[:, _PLACES["context_size"]])
-    columns = np.log(odds[top] / (1 + others)), shares, context, features[:, _COLUMNS]
-    return top.tolist(), np.column_stack(columns)
+    total = sum(odds)
+    rows = [
+        [
+            math.log(odds[at] / (1 + max(total - odds[at], 0))),
+            odds[at] / total,
+            math.log1p(features[_PLACES["context_size"]]),
+            *(features[column] for column in _COLUMNS),
+        ]
+        for at in top
+        for features in [featurized.features[at].tolist()]
+    ]
+    return top, np.array(rows).reshape(len(top), len(NIL_FEATURE_NAMES))
 
 
 def _are_one(one: Candidate, other: Candidate) -> bool:

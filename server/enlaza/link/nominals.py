@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import msgspec
 import numpy as np
@@ -61,6 +62,7 @@ class Antecedents:
         self._names: defaultdict[EntityType | None, list[Mention]] = defaultdict(list)
         self._entities: defaultdict[EntityType | None, set[str]] = defaultdict(set)
         self._counts: Counter[str] = Counter()
+        self._nouns: dict[tuple[EntityType | None, str], Array] = {}
         for mention in sorted(document.mentions, key=lambda mention: mention.start):
             if mention.kind is Kind.NAM:
                 self._names[mention.type].append(mention)
@@ -147,12 +149,16 @@ class Antecedents:
             "link_confidence": link.confidence,
         }
 
+    @cached_property
+    def _main_neighbours(self) -> list[set[int]]:
+        mains = filter(None, (self._profiles.by_id(kb_id) for kb_id, _ in self._main))
+        return [{*main.neighbours[0].tolist()} for main in mains]
+
     def _neighbours_named(self, noun: Folded) -> Iterator[Link]:
         if not noun.words or not self._main:
             return
-        refs = self._profiles.kb.search_words(noun.words, 30)
-        for main in filter(None, (self._profiles.by_id(kb_id) for kb_id, _ in self._main)):
-            near = {*main.neighbours[0].tolist()}
+        refs = self._profiles.search_words(frozenset(noun.words), 30)
+        for near in self._main_neighbours:
             for profile in filter(None, map(self._profiles.of, filter(near.__contains__, refs))):
                 e = profile.entity
                 yield Link(e.id, e.label, e.address, 1, attributes=e.attributes)
@@ -161,8 +167,10 @@ class Antecedents:
     def _categories(self, nominal: Mention) -> Array:
         """Those of the entities that descriptions call by this noun."""
         assert self._profiles.known
-        cues = [f"type:{nominal.type}", *word_cues(nominal.text)]
-        return self._profiles.known.categorizer.probabilities(cues)
+        if (key := (nominal.type, nominal.text)) not in self._nouns:
+            cues = [f"type:{nominal.type}", *word_cues(nominal.text)]
+            self._nouns[key] = self._profiles.known.categorizer.probabilities(cues)
+        return self._nouns[key]
 
     def _before(self, nominal: Mention) -> str:
         return self._text[max(nominal.start - _REACH, 0) : nominal.start]
@@ -193,9 +201,11 @@ def probabilities(logistic: Logistic, antecedents: list[Antecedent]) -> list[flo
 
 
 def _judged(noun: str, antecedents: list[Antecedent], classifier: NominalClassifier) -> Vote:
+    if not antecedents:
+        return Vote(Route.NATIVE, noun)
     scored = zip(probabilities(classifier.logistic, antecedents), antecedents, strict=True)
     top = sorted(scored, key=lambda pair: -pair[0])[:TOP]
     candidates = tuple(ScoredCandidate(o.link.kb_id, o.link.label, p, o.features) for p, o in top)
-    if not top or top[0][0] < classifier.threshold:
+    if top[0][0] < classifier.threshold:
         return Vote(Route.NATIVE, noun, candidates=candidates)
     return Vote(Route.NATIVE, noun, replace(top[0][1].link, confidence=top[0][0]), 0, candidates)

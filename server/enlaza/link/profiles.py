@@ -92,15 +92,14 @@ class Profile:
 
     @cached_property
     def terms(self) -> Terms:
-        return {
-            term: weight
-            for lang, text in self.texts.items()
-            for term, weight in terms(text, lang).items()
-        }
+        weights: dict[str, float] = {}
+        for lang, text in self.texts.items():
+            weights |= terms(text, lang)
+        return weights
 
     @cached_property
     def qualifier_terms(self) -> Terms:
-        return terms(self.qualifier, Language.EN)
+        return terms(self.qualifier, Language.EN) if self.qualifier else {}
 
     @cached_property
     def rank(self) -> float | None:
@@ -160,8 +159,8 @@ class Profile:
     def neighbours(self) -> tuple[Rows, int]:
         """A sample of the entities that it links to or is linked from, and about how many exist."""
         inlinks, count = self._kb.inlinks(self.ref, SAMPLED_NEIGHBOURS)
-        both = np.union1d(inlinks, self.outlinks) if len(self.outlinks) else inlinks
-        return both[:SAMPLED_NEIGHBOURS].copy(), len(both) + count - len(inlinks)
+        both = sorted({*inlinks.tolist(), *self.outlinks.tolist()})
+        return np.array(both[:SAMPLED_NEIGHBOURS], KEY), len(both) + count - len(inlinks)
 
 
 class Profiles:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -38,8 +39,7 @@ class Origin(Enum):
     """From a dictionary, or from a translated sentence."""
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(NamedTuple):
     text: str
     origin: Origin = Origin.TEXT
     trust: float = 1.0
@@ -90,6 +90,8 @@ class Query:
     def best_names(self) -> list[Name]:
         """The first of its names in each script: 吉瑪 and the "Zimmer" in brackets after it."""
         first = self.names[0]
+        if len(self.names) == 1:
+            return [first]
         is_han = has_han(first.text)
         return [first, *[n for n in self.names if has_han(n.text) != is_han][:1]]
 
@@ -124,8 +126,15 @@ def native_queries(document: Document, chains: Sequence[Chain]) -> list[Query]:
                 tuple(others),
                 chain.address,
                 is_described=not described.isdisjoint(chain.mentions),
-                types=np.mean([r.types for r in readings], axis=0) if readings else None,
-                categories=np.mean([r.categories for r in readings], axis=0) if readings else None,
+                types=_mean([reading.types for reading in readings]),
+                categories=_mean([reading.categories for reading in readings]),
             )
         )
     return queries
+
+
+def _mean(rows: Sequence[Sequence[float]]) -> Array | None:
+    if len(rows) < 2:
+        return np.array(rows[0]) if rows else None
+    mean: Array = np.add.reduce(rows) / len(rows)
+    return mean

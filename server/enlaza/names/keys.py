@@ -10,13 +10,25 @@ from opencc import OpenCC
 from enlaza.names.script import has_han
 
 _SILENT = regex.compile(r"[\p{M}\p{Cf}.'’]+")
-_WORD = regex.compile(r"[\p{L}\p{N}]+")
+_SEPARATOR = regex.compile(r"[^\p{L}\p{N}]")
 _PART = regex.compile(r"\p{Han}|\P{Han}+")
 # Letters with a stroke, and ligatures, which Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_ASCII_FOLD = {code: " " for code in range(128) if not chr(code).isalnum()} | {
-    ord(silent): "" for silent in ".'"
-}
+_REMEMBERED_BELOW = 0x10000
+
+
+class _Folding(dict[int, str]):
+    """For `str.translate`: each character folded, or a space if it is no part of a word."""
+
+    def __missing__(self, code: int) -> str:
+        plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", chr(code)).casefold())
+        folded = _SEPARATOR.sub(" ", _SILENT.sub("", plain).translate(_PLAIN_LETTERS))
+        if code < _REMEMBERED_BELOW:
+            self[code] = folded
+        return folded
+
+
+_FOLDING = _Folding()
 
 
 @cache
@@ -29,7 +41,7 @@ def simplified(text: str) -> str:
     if not has_han(text):
         return text
     # OpenCC takes C strings, which end at a NUL.
-    return "\0".join(_converter("t2s").convert(part) for part in text.split("\0"))
+    return "\0".join(map(_converter("t2s").convert, text.split("\0")))
 
 
 def mainland(name: str) -> str:
@@ -39,10 +51,7 @@ def mainland(name: str) -> str:
 
 def name_words(name: str) -> list[str]:
     """Split a name into words, folding case, width, accents and Chinese script."""
-    if name.isascii():  # A fast path, which most names take.
-        return name.lower().translate(_ASCII_FOLD).split()
-    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", name).casefold())
-    return _WORD.findall(simplified(_SILENT.sub("", folded).translate(_PLAIN_LETTERS)))
+    return simplified(name.translate(_FOLDING)).split()
 
 
 def name_key(name: str) -> str:

@@ -1,16 +1,16 @@
 """Comparing two names."""
 
 from collections.abc import Set
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+
+import msgspec
 
 from enlaza.names.keys import name_words, split_han
 from enlaza.names.script import has_han
 from enlaza.names.variants import bare_key
 
 
-@dataclass(frozen=True)
-class Folded:
+class Folded(msgspec.Struct, frozen=True, dict=True):
     """A name, ready to be compared."""
 
     key: str

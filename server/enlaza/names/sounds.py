@@ -1,21 +1,21 @@
 """Keys under which two transliterations of one name meet."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 
-import regex
 from rapidfuzz.distance.Indel import normalized_similarity
 
-from enlaza.names.script import HAN
+from enlaza.names.script import has_han
 
 # A foreign name has many transliterations, whose syllables are only alike: 基普林 and 吉卜林.
-_SYLLABLE = regex.compile(r"^([^aeiou]*)(.*?)(n?)g?$")
+_SYLLABLE = re.compile(r"^([^aeiou]*)(.*?)(n?)g?$")
 _INITIALS = str.maketrans("bdgjqzcxrwy", "ptkkkssslf_")
 _VOWELS = {"i": "i", "ei": "i", "ie": "i", "ui": "i", "u": "u", "ou": "u", "iu": "u"}
 _DIGRAPHS = {"ph": "f", "ce": "se", "ci": "si", "cy": "si", "ch": "s", "th": "s", "x": "ks"}
-_DIGRAPH = regex.compile("|".join(_DIGRAPHS))
+_DIGRAPH = re.compile("|".join(_DIGRAPHS))
 _CONSONANTS = str.maketrans("cqzjvwr", "kksgffl", "aeiouyh")
-_DOUBLED = regex.compile(r"(.)\1+")
+_REPEATED = re.compile(r"(.)(?=\1)")
 # The consonants of `sound` that transliterations take for one another. A "j" is a "g" there, and
 # may stand for a "y", which is dropped.
 _CONFUSED = {"g": "ks", "k": "gs", "s": "ktg", "t": "ds", "d": "t", "b": "pf", "p": "b", "f": "b"}
@@ -33,7 +33,7 @@ _SAME_SOUND |= {
     "z": "s",
 }
 _VOICELESS = str.maketrans("gdb", "ktp")
-_SPELLING = regex.compile("|".join(_SAME_SOUND))
+_SPELLING = re.compile("|".join(_SAME_SOUND))
 
 
 @cache
@@ -62,12 +62,13 @@ def pinyin(key: str) -> str:
     return key.translate(_syllables())
 
 
+@lru_cache(20_000)
 def sound(key: str) -> str:
     """A name key's rough pinyin or else its consonants, where Primakov is Primakoff."""
-    if HAN.search(key):
+    if has_han(key):
         return "=" + key.translate(_near_syllables())
     consonants = _DIGRAPH.sub(lambda found: _DIGRAPHS[found[0]], key).translate(_CONSONANTS)
-    return "~" + _DOUBLED.sub(r"\1", consonants)
+    return "~" + _REPEATED.sub("", consonants)
 
 
 def near_sounds(key: str) -> list[str]:
@@ -90,5 +91,5 @@ def likeness(one: str, other: str) -> float:
 @lru_cache(20_000)
 def _heard(name: str) -> tuple[str, str]:
     key = name.replace(" ", "")
-    spelling = _DOUBLED.sub(r"\1", _SPELLING.sub(lambda found: _SAME_SOUND[found[0]], key))
+    spelling = _REPEATED.sub("", _SPELLING.sub(lambda found: _SAME_SOUND[found[0]], key))
     return spelling, sound(spelling)[1:].translate(_VOICELESS)

@@ -27,12 +27,12 @@ def terms(text: str, lang: Language) -> dict[str, float]:
     """TF-IDF weights of unit length."""
     weights: dict[str, float] = {}
     own, latin = zipf_frequencies(lang).get, zipf_frequencies(alphabetic_language(lang)).get
-    for word, count in Counter(_words(text) if has_han(text) else name_words(text)).items():
-        if (rarity := _STOP_WORD - (own if has_han(word) else latin)(word, RARE)) > 0:
-            term, weight = (
-                word[:_TERM_LENGTH],
-                rarity if count == 1 else rarity * (1 + math.log(count)),
-            )
+    is_han = has_han(text)
+    for word, count in Counter(_words(text) if is_han else name_words(text)).items():
+        if (weight := _STOP_WORD - (own if is_han and has_han(word) else latin)(word, RARE)) > 0:
+            if count > 1:
+                weight *= 1 + math.log(count)
+            term = word[:_TERM_LENGTH]
             weights[term] = weights.get(term, 0) + weight
     length = math.hypot(*weights.values())
     return {term: weight / length for term, weight in weights.items()}

@@ -104,7 +104,7 @@ class Attempt:
         lacking = 1 - sum(near.values())
         for one in names:
             if one.origin is not Origin.ATTESTED and one.text not in near:
-                self._names[one.text] = replace(one, trust=one.trust * lacking)
+                self._names[one.text] = one._replace(trust=one.trust * lacking)
         for text, trust in near.items():
             self._add(text, Origin.RESCORED, trust * _DROPPED_PART ** self._dropped(text))
 

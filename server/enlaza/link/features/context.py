@@ -122,9 +122,10 @@ def other_names(e: Evidence) -> float:
 
 
 def _similarity(e: Evidence, theirs: Terms) -> float:
-    own = {truncated(word) for word in (*e.name.words, *e.closest.words)}
-    shared = [w for term, w in theirs.items() if term not in own and term in e.passage.terms]
-    return sum(weight**2 for weight in shared) if theirs else UNKNOWN
+    if not (shared := theirs.keys() & e.passage.terms.keys()):
+        return 0 if theirs else UNKNOWN
+    own = map(truncated, (*e.name.words, *e.closest.words))
+    return math.fsum(theirs[term] ** 2 for term in shared.difference(own))
 
 
 @feature

@@ -4,8 +4,10 @@ None depends on the size or scale of the KB.
 """
 
 from collections.abc import Collection, Sequence
+from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
 from enlaza.inference.numeric import Array
 from enlaza.link.features import context, contradictions, priors, spelling, translations
@@ -32,19 +34,31 @@ _COMPARED = [
     translations.original_similarity,
 ]
 _LEADS = [FEATURES.index(function) for function in _COMPARED]
-_OWN_NAMES = [function.__name__ for function in FEATURES]
-FEATURE_NAMES = [*_OWN_NAMES, *(f"{function.__name__}_lead" for function in _COMPARED)]
+_UNRIVALLED = 10
+FEATURE_NAMES = [*(f.__name__ for f in FEATURES), *(f"{f.__name__}_lead" for f in _COMPARED)]
 MONOTONE = {*_MONOTONE, *FEATURE_NAMES[len(FEATURES) :]}
 
 
-def describe(evidence: Sequence[Evidence], without: Collection[str] = ()) -> Array:
-    """The features of one query's candidates, a row for each."""
-    values = np.array([[f(e) for f in FEATURES] for e in evidence], dtype=np.float64)
-    values = values.reshape(len(evidence), len(FEATURES))
-    if without:
-        values[:, [name in without for name in _OWN_NAMES]] = 0
-    compared = values[:, _LEADS]
-    if len(evidence) < 2:
-        return np.hstack([values, np.full_like(compared, 10)])
-    second, best = np.sort(compared, axis=0)[-2:]
-    return np.hstack([values, compared - np.where(compared == best, second, best)])
+def describe(evidence: Sequence[Sequence[Evidence]], without: Collection[str] = ()) -> list[Array]:
+    """For each of a passage's queries, its candidates' features, a row for each."""
+    every, counts = [one for some in evidence for one in some], [*map(len, evidence)]
+    values = np.zeros((len(every), len(FEATURE_NAMES)))
+    if every:
+        for column, function in enumerate(FEATURES):
+            if function.__name__ not in without:
+                values[:, column] = [*map(function, every)]
+        values[:, len(FEATURES) :] = _leads(values[:, _LEADS], np.array([*filter(None, counts)]))
+    return [
+        values[end - count : end] for count, end in zip(counts, accumulate(counts), strict=True)
+    ]
+
+
+def _leads(compared: Array, counts: NDArray[np.intp]) -> Array:
+    """Each row less the best of its query's other rows."""
+    query = np.arange(len(counts)).repeat(counts)
+    by_query = np.full((len(counts), counts.max() + 1, len(_LEADS)), -np.inf)
+    by_query[query, np.arange(len(query)) - (counts.cumsum() - counts)[query]] = compared
+    by_query.sort(axis=1)
+    second, best = by_query[query, -2], by_query[query, -1]
+    leads = compared - np.where(compared == best, second, best)
+    return np.where(np.isinf(leads), _UNRIVALLED, leads)

@@ -9,8 +9,8 @@ from enlaza.inference.numeric import Array
 from enlaza.link.candidates.candidate import Candidate
 from enlaza.link.candidates.search import Hints, find_candidates
 from enlaza.link.features.definitions import describe
-from enlaza.link.features.evidence import Passage, gather
-from enlaza.link.features.graph import beliefs, graph_features
+from enlaza.link.features.evidence import Evidence, Passage, gather
+from enlaza.link.features.graph import GraphFeatures, beliefs, graph_features
 from enlaza.link.features.vectors import Vectorizer, Vectors
 from enlaza.link.profiles import Profiles
 from enlaza.link.query import Query
@@ -95,14 +95,20 @@ class Featurizer:
         vectors: Sequence[Vectors | None] = [None] * len(own)
         if self.vectorizer:
             vectors = self.vectorizer.of(queries[own.start : own.stop], asked)
-        for at, shortlist, its_graph, its_vectors in zip(own, asked, graph, vectors, strict=False):
+
+        def evidence(
+            at: int, shortlist: Sequence[Candidate], its_graph: Sequence[GraphFeatures]
+        ) -> list[Evidence]:
             query = queries[at]
             names = [n for b in query.beside[:2] for n in (queries[b].names[0].text, labels[b])]
             passage = Passage(all_terms, keys, [*map(Folded.of, names)])
-            evidence = gather(
-                query, passage, shortlist, its_graph[: len(shortlist)], known.countries
-            )
-            yield FeatureRows(query, shortlist, describe(evidence, self.without), its_vectors)
+            return gather(query, passage, shortlist, its_graph, known.countries)
+
+        gathered = [
+            evidence(*one) if one[1] else [] for one in zip(own, asked, graph, strict=False)
+        ]
+        features = describe(gathered, self.without)
+        return map(FeatureRows, queries[own.start : own.stop], asked, features, vectors)
 
 
 def _shortlist(found: Sequence[Candidate]) -> list[Candidate]:

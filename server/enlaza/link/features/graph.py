@@ -29,12 +29,15 @@ class GraphFeatures(NamedTuple):
     """The total belief in the other queries' candidates."""
 
 
-def beliefs(candidates: Sequence[Candidate]) -> Array:
+_ALONE = GraphFeatures(0, 0, 0, 0, 0, 0)
+
+
+def beliefs(candidates: Sequence[Candidate]) -> list[float]:
     """The first pass's probabilities. They sum to less than 1 where even the best fits badly."""
-    scores = np.exp([candidate.first_pass for candidate in candidates])
-    fit = np.exp([-0.4 * candidate.cost for candidate in candidates])
-    shares: Array = scores / (scores.sum() or 1) * fit
-    return shares
+    scores = [math.exp(candidate.first_pass) for candidate in candidates]
+    total = sum(scores) or 1
+    pairs = zip(scores, candidates, strict=True)
+    return [score / total * math.exp(-0.4 * candidate.cost) for score, candidate in pairs]
 
 
 def graph_features(
@@ -42,12 +45,12 @@ def graph_features(
 ) -> list[list[GraphFeatures]]:
     """For each query's candidates. `beside` lists the queries that stand next to each query."""
     profiles = [candidate.profile for several in candidates for candidate in several]
-    if not profiles:
-        return [[] for _ in candidates]
+    if sum(map(bool, candidates)) < 2:
+        return [[_ALONE] * len(several) for several in candidates]
     refs = np.array([profile.ref for profile in profiles], KEY)
     query = np.repeat(np.arange(len(candidates)), [*map(len, candidates)])
-    belief = np.concatenate([*map(beliefs, candidates)])
-    place = np.concatenate([np.arange(1, len(several) + 1) for several in candidates])
+    belief = np.array([one for several in candidates for one in beliefs(several)])
+    place = np.array([at + 1 for several in candidates for at in range(len(several))])
     degree = np.array([profile.neighbours[1] for profile in profiles])
 
     others = query[:, None] != query
@@ -55,7 +58,8 @@ def graph_features(
     linked = _linked(profiles, refs) & others
     adjacent = np.zeros((len(candidates),) * 2, dtype=np.bool_)
     for at, queries in enumerate(beside):
-        adjacent[at, list(queries)] = True
+        if queries:
+            adjacent[at, list(queries)] = True
 
     sure = np.flatnonzero(belief > _SURE)
     related = _relatedness(profiles, degree, sure) * (others & ~same)[:, sure]

@@ -1,10 +1,10 @@
 """How much of two names' words is shared, whatever their order and the form of a country."""
 
 from collections.abc import Set
-from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extractOne
 
 from enlaza.link.background.countries import Countries
 from enlaza.link.profiles import Profile
@@ -27,21 +27,20 @@ def overlap(name: Folded, query: Query, profile: Profile, countries: Countries) 
     ours = countries.gist(name.words)
     around = {*countries.gist(Folded.of(profile.qualifier).words), *profile.countries}
     story = {*query.countries, *query.near_countries}
-    options = (
-        Overlap(_missing(ours, theirs | around), _missing(theirs, ours | story))
-        for other in profile.names_like(name)[:_NAMES_COMPARED]
-        for theirs in [countries.gist(other.words)]
-    )
-    return min(options, key=sum, default=Overlap(1, 1))
+    explained, best = ours | story, Overlap(1, 1)
+    for at, other in enumerate(profile.names_like(name)[:_NAMES_COMPARED]):
+        theirs = countries.gist(other.words)
+        unexplained = _missing(ours, theirs | around)
+        if not at or unexplained < sum(best):
+            option = Overlap(unexplained, _missing(theirs, explained))
+            best = min(best, option, key=sum) if at else option
+    return best
 
 
 def _missing(words: Set[str], others: Set[str]) -> float:
     """A word that is only spelt differently counts in part."""
-    lost = (min((_gap(word, other) for other in others), default=1) for word in words - others)
-    return round(sum(lost) / (len(words) or 1), 6)
-
-
-@lru_cache(100_000)
-def _gap(word: str, other: str) -> float:
-    alike = ratio(word, other, score_cutoff=_SAME_WORD)
-    return 1 - alike / 100
+    lost = 0.0
+    for word in words - others:
+        nearest = extractOne(word, others, scorer=ratio, score_cutoff=_SAME_WORD)
+        lost += 1 - nearest[1] / 100 if nearest else 1
+    return round(lost / len(words), 6) if lost else 0

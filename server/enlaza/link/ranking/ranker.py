@@ -1,6 +1,7 @@
 """What the two rankers have in common. A score is a candidate's log-odds against NIL."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -16,5 +17,6 @@ class Ranker(Protocol):
 
 def ranked(ranker: Ranker, featurized: Sequence[FeatureRows]) -> list[Array]:
     """The scores of each query's candidates."""
-    ends = np.cumsum([len(one.features) for one in featurized])
-    return np.split(ranker.score(featurized) if ends[-1] else np.empty(0), ends[:-1])
+    starts = [0, *accumulate(len(one.features) for one in featurized)]
+    scores = ranker.score(featurized) if starts[-1] else np.empty(0)
+    return [scores[start:end] for start, end in pairwise(starts)]
