@@ -15,16 +15,16 @@ from enlaza.translate.glossary import PROPER, Role
 from enlaza.translate.lexicon import Lexicon
 from enlaza.translate.matching import content_words, dropped, fitting_names
 from enlaza.translate.parts import Part
-from enlaza.translate.readings import respellings
+from enlaza.translate.readings import is_transcribed, respellings
 from enlaza.translate.rescoring import near_names
-from enlaza.translate.unknown import forms_of, is_for_the_model, is_written_in_english
+from enlaza.translate.unknown import forms_of, has_a_title, is_for_the_model, is_written_in_english
 
 Beam = Mapping[str, float]
 
 # About how often a name from each source is right.
 _WHOLE_NAME, _BARE_NAME, _ITS_OWN_ENGLISH, _FITS = 0.9, 0.5, 0.8, 0.9
 _COMPOSED, _CHINESE_NAME, _JAPANESE_NAME, _IN_THE_KB = 0.45, 0.4, 0.6, 0.5
-_PROPER_NAME = 0.35
+_PROPER_NAME, _RESPELT = 0.35, 0.1
 _MAYBE_CHINESE_NAME, _UNCHANGED, _KOREAN_NAME, _ROMANISED = 0.1, 0.1, 0.02, 0.003
 
 _DOUBTFUL_PART = 0.5
@@ -41,7 +41,7 @@ _LEAST_ALIKE = 0.5
 
 
 class Attempt:
-    """It starts with what needs no model. Then come `compose` and, unless settled, `add_beam`."""
+    """It starts with what needs no model. Then come `compose` and, if it needs one, `add_beam`."""
 
     def __init__(
         self, source: str, type_: EntityType | None, lexicon: Lexicon, profiles: Profiles | None
@@ -52,9 +52,18 @@ class Attempt:
         self._names: dict[str, Name] = {}
         self._parts: list[Part] = []
         self._least_trust = 0.0
-        self.is_settled = not source
+        self._is_settled = not source
         if source:
             self._look_up()
+
+    @property
+    def needs_the_model(self) -> bool:
+        """In a Spanish name it can only translate the Spanish words."""
+        if self._is_settled or self._is_han:
+            return not self._is_settled
+        if self._is_person:
+            return has_a_title(self.source, self._lexicon.glossary)
+        return is_for_the_model(self.source)
 
     def unknown_parts(self) -> list[str]:
         """Those for the model. Latin letters in a Chinese name stay as they are."""
@@ -85,7 +94,7 @@ class Attempt:
             self._add(name, Origin.COMPOSED, trust * names[name])
         for name, fit in fitting.items():
             self._add(name, Origin.COMPOSED, _FITS * fit * best_fit / sum(fitting.values()))
-        self.is_settled |= is_sure and (not guessed or best_fit >= _SURE_FIT)
+        self._is_settled |= is_sure and (not guessed or best_fit >= _SURE_FIT)
 
     def add_beam(self, beam: Beam) -> None:
         """Add the model's hypotheses for the whole name, and the KB's names that sound alike."""
@@ -107,6 +116,12 @@ class Attempt:
                 self._names[one.text] = one._replace(trust=one.trust * lacking)
         for text, trust in near.items():
             self._add(text, Origin.RESCORED, trust * _DROPPED_PART ** self._dropped(text))
+
+    def add_transcriptions(self) -> None:
+        """Without the model, a transcribed name is respelt by rule, and matched by sound."""
+        if not self._is_settled and is_transcribed(self.source):
+            others = dict.fromkeys(respellings(self.source)[:2], _RESPELT)
+            self.add_beam({self.source: _PROPER_NAME} | others)
 
     def best_first(self) -> tuple[Name, ...]:
         names = sorted(self._names.values(), key=lambda name: -name.trust)
@@ -130,7 +145,7 @@ class Attempt:
             self._add(sense, origin, (_WHOLE_NAME if is_whole else _BARE_NAME) / place**2)
         # A short surname has many spellings, and may be a Chinese person's whole name.
         is_surname = self._is_person and self._is_han and len(self._key) <= 3
-        self.is_settled = bool(senses) and not (is_surname and " " not in senses[0])
+        self._is_settled = bool(senses) and not (is_surname and " " not in senses[0])
         if not self._is_person and (not whole or self._key in dictionary.bodies):
             parts = self._lexicon.split(self.source)
             # The list's "Senate" may be any country's.
@@ -138,13 +153,13 @@ class Attempt:
                 self._parts = parts
         if not self._is_han:
             self._respell()
-        elif self._is_person and not self.is_settled:
+        elif self._is_person and not self._is_settled:
             self._read_personal_name()
         elif not senses and 0 < len(short) <= _LONGEST_ROMANISED:
             self._add(pinyin(short), Origin.PINYIN, _ROMANISED)
 
     def _respell(self) -> None:
-        if self.is_settled:
+        if self._is_settled:
             self._add(self.source, Origin.MODEL, _UNCHANGED)
             return
         is_english = self._in_kb(self.source) or (
@@ -152,7 +167,7 @@ class Attempt:
         )
         trust = _ITS_OWN_ENGLISH if is_english else _UNCHANGED if self._parts else _PROPER_NAME
         self._add(self.source, Origin.MODEL, trust)
-        self.is_settled = is_english and not self._parts
+        self._is_settled = is_english and not self._parts
         for name in () if is_english else respellings(self.source):
             if self._in_kb(name):
                 self._add(name, Origin.RESCORED, _IN_THE_KB)

@@ -85,10 +85,13 @@ class NameTranslator:
         beams = dict(zip(unknown, (yield from self._beam(unknown)), strict=True))
         for attempt in attempts:
             attempt.compose(beams)
-        doubtful = [attempt for attempt in attempts if not attempt.is_settled]
-        whole = yield from self._beam([attempt.source for attempt in doubtful])
-        for attempt, beam in zip(doubtful, whole, strict=True):
-            attempt.add_beam(beam)
+        doubtful = [attempt.source for attempt in attempts if attempt.needs_the_model]
+        whole = iter((yield from self._beam(doubtful)))
+        for attempt in attempts:
+            if attempt.needs_the_model:
+                attempt.add_beam(next(whole))
+            else:
+                attempt.add_transcriptions()
         return [attempt.best_first() for attempt in attempts]
 
     def trust(self, source: str, names: Sequence[str]) -> dict[str, float]:

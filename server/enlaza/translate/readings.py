@@ -14,6 +14,7 @@ _TRANSCRIBED = {"j": "kh", "gu": "g", "y": "j", "i": "y"}
 _TRANSCRIPTIONS = [
     regex.compile(p) for p in (r"j", r"gu(?=[ei])", r"y(?=[aeiou])", r"(?<=sk|e)i\b")
 ]
+_FOREIGN = regex.compile(r"sh|(?:[oe]va?|ich)\b")  # Spanish has no "sh", and no such endings.
 _MOST_RESPELLINGS = 7
 
 
@@ -43,6 +44,11 @@ class Readings:
             if surname and (given or len(key) <= size):
                 return f"{given} {surname}" if given else surname
         return None
+
+
+def is_transcribed(source: str) -> bool:
+    """Whether a plain Spanish name may have come from another script."""
+    return any(pattern.search(source) for pattern in (*_TRANSCRIPTIONS, _FOREIGN))
 
 
 def respellings(source: str) -> list[str]:

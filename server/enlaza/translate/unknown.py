@@ -25,13 +25,17 @@ def is_for_the_model(text: str) -> bool:
     )
 
 
-def is_written_in_english(name: str, glossary: Glossary) -> bool:
-    """Whether English has every word of a person's name. Monarchs and saints are translated."""
+def has_a_title(name: str, glossary: Glossary) -> bool:
+    """Whether it is a monarch's or a saint's. Spanish translates those, and no other person's."""
     words = name.split()
     title = glossary.terms.get(words[0])
-    if title and title.role is Role.FIRST:
-        return False
-    return all(zipf_frequency(w, Language.EN) > RARE and not _NUMERAL.fullmatch(w) for w in words)
+    return bool(title and title.role is Role.FIRST) or any(map(_NUMERAL.fullmatch, words))
+
+
+def is_written_in_english(name: str, glossary: Glossary) -> bool:
+    """Whether English has every word of a person's name."""
+    known = all(zipf_frequency(word, Language.EN) > RARE for word in name.split())
+    return known and not has_a_title(name, glossary)
 
 
 def forms_of(source: str, beam: Mapping[str, float]) -> dict[str, float]:

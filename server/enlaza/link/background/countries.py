@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 
 from enlaza.document import Language
 from enlaza.kb.entity import Entity
-from enlaza.names.frequency import zipf_frequency
+from enlaza.languages import written_in
+from enlaza.languages.rules import Script
+from enlaza.names.frequency import zipf_frequencies
 from enlaza.names.keys import name_key, name_words, split_han
 from enlaza.names.nationalities import Words, adjectives, plain_adjectives
-from enlaza.names.script import has_han
 from enlaza.names.variants import DIVISIONS, usual_spelling
 
 _WORD = regex.compile(r"\p{Latin}{3,}")
@@ -47,6 +48,8 @@ class Countries:
 
     def among(self, words: Sequence[str]) -> list[str]:
         """The codes of the countries that these folded words name, in order."""
+        if self._longest.keys().isdisjoint(words):
+            return []
         return [code for code, _ in self.split(words) if code]
 
     def split(self, words: Sequence[str]) -> Iterator[tuple[str | None, Words]]:
@@ -77,9 +80,18 @@ class Countries:
             self._codes.setdefault(words, code)
 
 
-@lru_cache(50_000)
 def is_stop_word(word: str) -> bool:
-    return not has_han(word) and any(zipf_frequency(word, lang) > _STOP_WORD for lang in Language)
+    return word in _stop_words()
+
+
+@cache
+def _stop_words() -> set[str]:
+    return {
+        word
+        for lang in written_in(Script.ALPHABET)
+        for word, zipf in zipf_frequencies(lang).items()
+        if zipf > _STOP_WORD
+    }
 
 
 def nationalities_in(text: str, lang: Language) -> Iterator[tuple[int, str]]:
