@@ -27,7 +27,7 @@ HEAD_WIDTH = 64
 """Of an attention head."""
 EPSILON = 1e-12
 """Of layer norm."""
-_BATCH_PIECES = 512  # Larger batches multiply no faster.
+_BATCH_PIECES = 320  # Larger batches outgrow the processor's cache, and are slower.
 # Padding changes a result's last digits. So a sequence is padded by its own length alone, and its
 # result does not depend on what else is in the batch.
 _PADDING_STEP = 16

@@ -78,6 +78,9 @@ class KnowledgeBase:
         found = np.any([among(wanted, segment.names.keys) for segment in self.segments], axis=0)
         return [keys[at] for at in np.flatnonzero(found).tolist()]
 
+    def has_word(self, word: str) -> bool:
+        return any(len(segment.words[key_of(word)]) for segment in self.segments)
+
     def search_words(self, words: Iterable[str], limit: int) -> list[int]:
         """The most popular entities whose names hold all these words, if one is specific enough."""
         keys, lists = [key_of(word) for word in {*words}], []

@@ -30,6 +30,7 @@ _MOST_NAMES = 30
 _TEXT_CHARACTERS = 1_000
 _DEFINITION = 160
 _MOST_COUNTRIES = 3
+_SHORT_NAME = 2
 
 
 class Profile:
@@ -169,8 +170,7 @@ class Profiles:
         self.of = lru_cache(_KEPT)(self._read)
         self.lookup = lru_cache(_KEPT)(partial(kb.lookup, limit=_PER_KEY))
         self.search_words = lru_cache(_KEPT)(kb.search_words)
-        self.typo_keys = lru_cache(_KEPT)(lambda words, lang: kb.known(one_edit_away(words, lang)))
-        """For a name's folded words, the KB's keys that are one typo away."""
+        self.typo_keys = lru_cache(_KEPT)(self._typo_keys)
         self._twins: dict[str, dict[int, float]] = {}
 
     def forget_searches(self) -> None:
@@ -194,6 +194,18 @@ class Profiles:
             for row in rows
             if row.countries and (e := self.kb.resolve(row.id))
         }
+
+    def _typo_keys(self, words: tuple[str, ...], lang: Language) -> list[str]:
+        """For a name's folded words, the KB's keys that are one typo away.
+
+        If no name in the KB has some word, the typo is there. A long name of known words is left
+        to the searches by words.
+        """
+        known = [*filter(self.kb.has_word, words)]
+        if len(known) == len(words) - 1:
+            return self.kb.known(one_edit_away(words, lang, known))
+        is_short = len(known) == len(words) <= _SHORT_NAME
+        return self.kb.known(one_edit_away(words, lang)) if is_short else []
 
     def _read(self, ref: int) -> Profile | None:
         entity = self.kb.entity(ref)

@@ -1,7 +1,7 @@
 """Other ways to write a name: shortened, with abbreviations spelt out, or with one typo."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from string import ascii_lowercase
@@ -124,17 +124,19 @@ def _to_traditional() -> OpenCC:
     return OpenCC("s2t")
 
 
-def one_edit_away(words: Sequence[str], lang: Language) -> list[str]:
+def one_edit_away(words: Sequence[str], lang: Language, right: Container[str] = ()) -> list[str]:
     """The keys at an edit distance of 1. The first two letters stay (Mendes et al. 2017, 2.3).
 
-    A common word is no typo, so only its ending varies: "Estado Unidos".
+    A common word is no typo, so only its ending varies: "Estado Unidos". The `right` words stay.
     """
     key, keys = "".join(words), []
     for word, end in zip(words, accumulate(map(len, words)), strict=True):
+        if word in right:
+            continue
         start = end - (1 if zipf_frequency(word, lang) > _COMMON_WORD else len(word))
         for at in range(max(start, 2), end):
-            left, right = key[:at], key[at:]
-            keys += [left + right[1:], left + right[1:2] + right[:1] + right[2:]]
-            keys += [left + new + rest for rest in (right, right[1:]) for new in ascii_lowercase]
+            head, tail = key[:at], key[at:]
+            keys += [head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]]
+            keys += [head + new + rest for rest in (tail, tail[1:]) for new in ascii_lowercase]
         keys += [key[:end] + new + key[end:] for new in ascii_lowercase if end > 1]
     return [other for other in dict.fromkeys(keys) if other != key]
