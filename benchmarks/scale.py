@@ -24,6 +24,7 @@ from benchmarks.bench import Rows
 from benchmarks.corpora import Corpora
 from benchmarks.documents import write_table
 from benchmarks.lengths import lengths
+from benchmarks.memory import memory
 from enlaza.collections.collection import Collections
 from enlaza.kb.build import build_kb, change_kb
 from enlaza.kb.entity import Entity
@@ -168,7 +169,7 @@ def dumps(_: Corpora, scratch: Path) -> Rows:
 
 
 def main(data: Path, names: Annotated[list[str] | None, typer.Argument()] = None) -> None:
-    for table in (lengths, clusters, collections, questions, large_kb, dumps):
+    for table in (memory, lengths, clusters, collections, questions, large_kb, dumps):
         if not names or table.__name__ in names:
             with TemporaryDirectory() as scratch:
                 write_table("speed.md", table.__name__, table(Corpora(data), Path(scratch)))

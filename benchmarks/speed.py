@@ -3,9 +3,7 @@
 import importlib.util
 import os
 import statistics
-import time
 from contextlib import ExitStack
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -16,12 +14,11 @@ from benchmarks.batches import Run, articles, news, rate, seconds, sentences, sh
 from benchmarks.bench import Rows
 from benchmarks.corpora import Corpora
 from benchmarks.documents import print_table, write_table
-from benchmarks.doors import DOORS, WORKERS, command_line, served
-from benchmarks.generated import unique_names
+from benchmarks.doors import DOORS, WORKERS, command_line
 from enlaza.document import Language
 from enlaza.languages import RULES
 from enlaza.timing import stage_seconds
-from enlaza_client import Client, Document
+from enlaza_client import Document
 
 _PEER = "dslim/bert-base-NER"
 _SPACY = {"en": "en_core_web_md", "es": "es_core_news_md", "zh": "zh_core_web_md"}
@@ -30,7 +27,6 @@ _STAGES = ("recognize", "link", "translate", "nominals")
 _CHARACTERS = {"en": 160_000, "es": 80_000, "zh": 18_000}
 _PEER_CHARACTERS = 25_000
 _LONE_ARTICLES = 5
-_MEMORY_READINGS = 5
 
 
 def pipeline(corpora: Corpora, size: float) -> Rows:
@@ -41,8 +37,8 @@ def pipeline(corpora: Corpora, size: float) -> Rows:
         two_cores = {lang: rate(annotate, batch) for lang, batch in batches.items()}
     one_core, shares = {}, []
     with enlaza.load(corpora.kb(), workers=1) as nlp:
+        seconds(nlp.link, [Document("", rules.sample, lang) for lang, rules in RULES.items()])
         for lang, batch in batches.items():
-            seconds(nlp.link, [Document("", RULES[lang].sample, lang)])
             stage_seconds.clear()
             one_core[lang] = rate(nlp.link, batch)
             total = sum(stage_seconds.values())
@@ -87,18 +83,6 @@ def doors(corpora: Corpora, size: float) -> Rows:
             yield f"one {lang} article alone", "", *(f"{wait:.3f} s" for wait in waits)
 
 
-def memory(corpora: Corpora, duration: float) -> Rows:
-    with served(corpora.kb(), workers=1) as server, Client(server.address) as client:
-        (worker,), documents, count = server.process.children(), unique_names(), 0
-        start = time.monotonic()
-        yield "documents", "the worker's own memory"
-        for reading in range(1 + _MEMORY_READINGS):
-            while reading and time.monotonic() < start + duration * reading / _MEMORY_READINGS:
-                count += sum(not result.error for result in client.link(islice(documents, 100)))
-            used = worker.memory_info()  # What is shared is the KB's and the libraries' files.
-            yield f"{count:,}", f"{(used.rss - getattr(used, 'shared', 0)) / 1e6:,.0f} MB"
-
-
 def _transformers() -> Run:
     import torch
     import transformers
@@ -121,17 +105,16 @@ def _spacy(lang: str) -> Run | None:
 def main(
     data: Path,
     size: Annotated[float, typer.Option(help="Times the usual text. Below 1, only print.")] = 1,
-    memory_seconds: Annotated[float, typer.Option(help="How long memory is watched.")] = 75,
 ) -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:WORKERS])
     corpora = Corpora(data)
     # The peers come last, since their threads would disturb the others' timing.
-    for table, amount in ((doors, size), (memory, size * memory_seconds), (pipeline, size)):
+    for table in (doors, pipeline):
         if size < 1:
-            print_table(table(corpora, amount))
+            print_table(table(corpora, size))
         else:
-            write_table("speed.md", table.__name__, table(corpora, amount))
+            write_table("speed.md", table.__name__, table(corpora, size))
 
 
 if __name__ == "__main__":

@@ -88,7 +88,11 @@ class Broken:
     names_a_step = 8
 
     def __init__(self, answer):
-        self.translate = lambda queries, *_: answer(queries)
+        self.answer = answer
+
+    def translate(self, queries, *_):
+        yield
+        return self.answer(queries)
 
 
 @pytest.mark.parametrize(
