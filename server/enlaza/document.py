@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from enlaza.categories import CATEGORIES, Category
+
 
 class Language(StrEnum):
     EN = "en"
@@ -118,6 +120,14 @@ class Mention:
     votes: tuple[Vote, ...] = ()
     reading: Reading | None = field(default=None, compare=False)
     """Of a name or a given span, if the tagger read it."""
+
+
+def certain_name(start: int, text: str, category: Category) -> Mention:
+    """A name whose category follows from how news is written, whatever the tagger reads."""
+    type_, end = EntityType(category.type), start + len(text)
+    types = tuple(float(one is type_) for one in EntityType)
+    categories = tuple(float(one is category) for one in CATEGORIES)
+    return Mention(start, end, text, type_, reading=Reading(start, end, 1, types, categories))
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ from enlaza.coreference.chains import find_chains
 from enlaza.document import Clustering, Document, Kind, Mention, Route, Span
 from enlaza.inference.shipped import ModelInfo
 from enlaza.kb.index import KnowledgeBase
+from enlaza.link.datelines import with_datelines
 from enlaza.link.linker import Linker
 from enlaza.link.nominals import link_nominals
 from enlaza.link.proposals import with_proposals
@@ -80,6 +81,7 @@ class Pipeline:
         document = yield from self.find_mentions(viewed.document, viewed.given)
         if options.given is None and "proposals" not in self.linker.without:
             document = with_proposals(document, self.linker.profiles, self.linker.model.proposals)
+            document = with_datelines(document, self.linker.known)
         document = yield from self._link_with_search(document, options)
         if options.names_only and options.given is None:
             names = tuple(mention for mention in document.mentions if mention.kind is Kind.NAM)

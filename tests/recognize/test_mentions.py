@@ -41,6 +41,25 @@ def test_an_article_joins_a_name_only_if_its_capital_is_the_names():
     assert settled("It rose. The Senate met.", ("Senate", "ORG")) == [("Senate", "ORG")]
 
 
+@pytest.mark.parametrize(
+    ("text", "found", "kept"),
+    [
+        ("In Reno, Nev., it rained.", ("Reno, Nev", "PER"), [("Reno", "GPE"), ("Nev.", "GPE")]),
+        ("MACON, Ga. - It rained.", ("Ga", "PER"), [("Ga.", "GPE")]),
+        ("Rain in Vt. today", ("Vt", "GPE"), [("Vt.", "GPE")]),
+        ("I spoke to Del.", ("Del", "PER"), [("Del", "PER")]),
+        ("It is in Lima, Peru.", ("Lima, Peru", "GPE"), [("Lima, Peru", "GPE")]),
+        (
+            "Bolt Works Inc of Erie, Pa., grew.",
+            ("Bolt Works Inc of Erie, Pa.", "ORG"),
+            [("Bolt Works Inc of Erie", "ORG"), ("Pa.", "GPE")],
+        ),
+    ],
+)
+def test_a_shortened_state_after_a_town_is_a_place_of_its_own(text, found, kept):
+    assert settled(text, found) == kept
+
+
 def test_other_occurrences_of_a_name_become_mentions():
     assert settled("Ruto spoke. Ruto's aide left.", ("Ruto", "PER")) == [("Ruto", "PER")] * 2
     assert settled("去北京，爱北京", ("北京", "GPE")) == [("北京", "GPE")] * 2

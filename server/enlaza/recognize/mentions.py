@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import regex
 
-from enlaza.document import PLACES, Document, Kind, Mention, Reading, Span
+from enlaza.document import Document, Kind, Mention, Reading, Span
 from enlaza.names.abbreviations import state_abbreviated_as
 from enlaza.recognize.consistency import moved, other_occurrences, with_voted_types
 from enlaza.recognize.recognizer import Recognizer
+from enlaza.recognize.states import with_states
 from enlaza.steps import Steps
 from enlaza.text.sentences import split_windows
 
@@ -46,7 +47,8 @@ def find_mentions(
     covered = bytearray(len(text))
     for mention in adopted:
         _cover(covered, mention)
-    others = _apart(filter(None, (_trimmed(_mended(m, text)) for m in found)), covered)
+    mended = (one for mention in found for one in with_states(_mended(mention, text), text))
+    others = _apart(filter(None, map(_trimmed, mended)), covered)
     yield
     typed = [mention for mention in (*adopted, *others) if mention.type]
     others += _apart(other_occurrences(text, typed, covered), covered)
@@ -67,11 +69,8 @@ def _adopted(span: Span, text: str, guess: Mention | None) -> Mention:
 
 
 def _mended(mention: Mention, text: str) -> Mention:
-    """Leave out a ticker, and take in the full stop of "Calif." and the article of "The Hague"."""
+    """Leave out a ticker, and take in the article of "The Hague"."""
     name = _TICKER.sub("", mention.text)
-    dotted = text[mention.start : mention.end + 1]
-    if mention.type in PLACES and dotted.endswith(".") and state_abbreviated_as(dotted):
-        name = dotted
     start, end = mention.start, mention.start + len(name)
     if mention.kind is Kind.NAM and (article := _CAPITAL_ARTICLE.match(text, 0, start)):
         start = article.start()

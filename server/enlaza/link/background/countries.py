@@ -16,7 +16,13 @@ from enlaza.names.nationalities import Words, adjectives, plain_adjectives
 from enlaza.names.variants import DIVISIONS, usual_spelling
 
 _WORD = regex.compile(r"\p{Latin}{3,}")
-_CONTINENTAL = [(part, "american") for part in ("latin", "south", "north", "central", "pan")]
+_ELSEWHERE = {
+    *((part, "american") for part in ("latin", "south", "north", "central", "pan")),
+    *(("new", country) for country in ("jersey", "mexico", "mexican", "england", "guinea")),
+    ("northern", "ireland"),
+    ("inner", "mongolia"),
+}
+"""These have a country's name in them, and are not of that country."""
 _STOP_WORD = 6.3
 _COMPARED_LETTERS = 7
 _DIVISION = "@division"
@@ -25,7 +31,7 @@ _DIVISION = "@division"
 class Countries:
     def __init__(self, rows: Iterable[Entity]) -> None:
         """`rows` are the list's countries, the most famous first."""
-        self._codes: dict[Words, str] = dict.fromkeys(_CONTINENTAL, "")
+        self._codes: dict[Words, str] = dict.fromkeys(_ELSEWHERE, "")
         self.english_forms: defaultdict[str, list[Words]] = defaultdict(list)
         """By code, a country's usual English name and adjective."""
         for row in rows:
@@ -99,7 +105,7 @@ def nationalities_in(text: str, lang: Language) -> Iterator[tuple[int, str]]:
     known, previous = adjectives(lang), ""
     for found in _WORD.finditer(text) if known else ():
         word = _folded(found[0])
-        if (previous, word) not in _CONTINENTAL and (
+        if (previous, word) not in _ELSEWHERE and (
             code := known.get((previous, word)) or known.get((word,))
         ):
             yield found.start(), code
