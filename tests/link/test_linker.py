@@ -144,6 +144,12 @@ def test_only_a_typo_is_mended(tmp_path, linked, written, type_, is_mended):
     assert bool(mended) == is_mended
 
 
+def test_a_name_that_the_kb_has_is_no_typo(tmp_path):
+    both = [entity("it", "GPE", 1, "Valdoria"), entity("other", "GPE", 1, "Valdora")]
+    queries = [query("Valdoria"), query("Valdora", "GPE")]
+    assert not finish(respellings(Profiles(compiled(tmp_path, both)), queries, {0: "it"}))
+
+
 def test_a_typo_takes_the_link_of_a_neighbour_in_the_kb(pipeline):
     def ids(*without):
         linker = pipeline.linker.with_model(pipeline.linker.model, ["fuzzy_search", *without])

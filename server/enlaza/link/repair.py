@@ -33,7 +33,7 @@ def respellings(
     `ids` has the other queries' links. Their names count, and those of their entities' neighbours.
     """
     linked = {at: profile for at, kb_id in ids.items() if (profile := profiles.by_id(kb_id))}
-    doubtful = [at for at, query in enumerate(queries) if at not in ids and _may_be_a_typo(query)]
+    doubtful = [at for at, q in enumerate(queries) if at not in ids and _may_be_a_typo(q, profiles)]
     if not linked or not doubtful:
         return {}
     in_text = {
@@ -68,10 +68,10 @@ def respellings(
     return {at: answer for at, answer in zip(doubtful, mended, strict=True) if answer}
 
 
-def _may_be_a_typo(query: Query) -> bool:
+def _may_be_a_typo(query: Query, profiles: Profiles) -> bool:
     name = Folded.of(query.names[0].text)
     rare = any(zipf_frequency(word, query.lang) == RARE for word in name.words)
-    return rare and not name.is_han and len(name.key) in _LENGTHS
+    return rare and not name.is_han and len(name.key) in _LENGTHS and not profiles.lookup(name.key)
 
 
 def _is_typo_of(name: Folded, other: Folded, query: Query) -> bool:
