@@ -7,6 +7,7 @@ import select
 import sqlite3
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -113,3 +114,17 @@ def test_short_documents_share_batches_and_get_the_results_that_they_get_alone(l
     _, _, *shared = local.link([*LARGE[:2], *texts])
     assert [result.mentions for result in shared] == alone
     assert len(sizes) < len(texts) / 2
+
+
+def test_a_trickle_of_short_documents_is_not_held_back_to_fill_a_batch(local):
+    read = []
+
+    def trickle():
+        yield from LARGE[:2]
+        for text in TEXTS * 10:
+            time.sleep(0.1)
+            read.append(text)
+            yield text
+
+    assert next(itertools.islice(local.link(trickle()), 2, None)).mentions
+    assert len(read) <= 3

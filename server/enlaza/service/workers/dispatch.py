@@ -48,10 +48,13 @@ class Dispatcher:
         Requests are read on the caller's thread, since a database's cursor allows no other.
         """
         sent: deque[_Sent] = deque()
-        ahead, asked = 0, time.monotonic()
+        ahead, waited, asked = 0, 0.0, time.monotonic()
         try:
             for number, request in enumerate(requests):
-                is_slow = time.monotonic() - asked > _SLOW_INPUT_SECONDS
+                # Nothing runs here while we read, so the waits of a group add up.
+                is_gathering = sent and not sent[-1].is_with_a_worker
+                waited = (waited if is_gathering else 0) + time.monotonic() - asked
+                is_slow = waited > _SLOW_INPUT_SECONDS
                 size = request.document.ByteSize()
                 # A lone document is quickest here, so the first of each call stays.
                 pool = self._pool_for(size_of(size)) if number else None
