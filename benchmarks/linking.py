@@ -90,13 +90,12 @@ def tables(bench: Bench) -> Iterator[tuple[str, Rows]]:
     def linked_nominals() -> Rows:
         raw = bench.corpora.gold("MEANTIME")
         heads = [replace(gold, document=with_nominal_heads(gold.document)) for gold in raw]
-        yield "`--nominals`", "by head", "by exact span"
+        yield "`--nominals`", "precision, by head", "F1, by head", "F1, by exact span"
         for method in get_args(NominalMethod):
             found = bench.held_out(raw, NATIVE, False, replace(bench.settings, nominals=method))
-            yield (
-                f"`{method}`",
-                *(interval(evaluated(g, found, False), "Linked", "nominals") for g in (heads, raw)),
-            )
+            runs = [evaluated(golds, found, False) for golds in (heads, raw)]
+            precision = f"{100 * score(runs[0], 'Linked', 'nominals').precision:.1f}"
+            yield f"`{method}`", precision, *(interval(run, "Linked", "nominals") for run in runs)
 
     def ablation() -> Rows:
         yield "", *LINK_SETS

@@ -20,7 +20,7 @@ def test_a_killed_setup_and_a_damaged_cache_are_mended_and_then_no_network_is_ne
         killed.kill()
     setup = enlaza("setup", "--cache", cache)
     assert setup.returncode == 0
-    assert "few people and organisations" in setup.stderr
+    assert "Using the starter KB" in setup.stderr
     assert not any(cache.glob("*.partial"))
 
     (names,) = cache.glob("dictionary-*/names.json")

@@ -13,6 +13,7 @@ STORY = "The council voted on Monday to close the bridge."
         ("CHICAGO - ", "CHICAGO"),
         ("A headline\nBUENOS AIRES, June 3 (Reuters) — ", "BUENOS AIRES"),
         ("SEVILLA.- ", "SEVILLA"),
+        ("ST. LOUIS, Mo. -- ", "ST. LOUIS"),
         ("ANALYSIS - ", None),
         ("CHICAGO - DETROIT 3:1\n", None),
         ("They met in CHICAGO - ", None),

@@ -158,7 +158,7 @@ def test_a_sure_link_settles_a_type_but_a_country_may_be_its_team(
 @pytest.mark.parametrize(
     ("text", "found", "other", "expected"),
     [
-        ("联合国都发布了", "联合国都", "联合国", ["联合国"]),
+        ("英伟达都发布了", "英伟达都", "英伟达", ["英伟达"]),
         ("They met the United Nations", None, "United Nations", ["United Nations"]),
         ("They met the Vexley Council", None, "Vexley Council", []),
         ("It was a bright idea", None, "idea", []),

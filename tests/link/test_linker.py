@@ -198,7 +198,7 @@ def test_a_long_document_is_compared_in_passages_of_bounded_size(pipeline, monke
 
 @pytest.mark.parametrize("method", ["ranked", "nearest"])
 def test_a_nominal_takes_the_link_of_the_name_that_it_points_back_at(pipeline, method):
-    text = "Apple Inc. raised prices. The company said that workers would gain."
+    text = "Apple Inc. said that the company would pay its workers more."
     spans = [
         Span(text.index(noun), text.index(noun) + 7, EntityType(type_), Kind.NOM)
         for noun, type_ in [("company", "ORG"), ("workers", "PER")]

@@ -9,13 +9,13 @@ from enlaza.steps import finish
 from support import mentions_in
 
 
-def settled(text, *found, given=()):
+def settled(text, *found, given=(), lang=Language.EN):
     class Told:
         def recognize(self, window, lang, given):
             yield
             return Found(list(mentions_in(text, *found)))
 
-    document = finish(find_mentions(Told(), Document("", text, Language.EN), given))
+    document = finish(find_mentions(Told(), Document("", text, lang), given))
     return [(mention.text, mention.type) for mention in document.mentions]
 
 
@@ -58,6 +58,12 @@ def test_an_article_joins_a_name_only_if_its_capital_is_the_names():
 )
 def test_a_shortened_state_after_a_town_is_a_place_of_its_own(text, found, kept):
     assert settled(text, found) == kept
+
+
+def test_a_spanish_adverb_that_opens_a_sentence_is_nobody():
+    assert settled("Llovió. Mañana vuelve.", ("Mañana", "PER"), lang=Language.ES) == []
+    assert settled("Lo refutó Ayer.", ("Ayer", "PER"), lang=Language.ES) == [("Ayer", "PER")]
+    assert settled("Hoy cerró su edición.", ("Hoy", "ORG"), lang=Language.ES) == [("Hoy", "ORG")]
 
 
 def test_other_occurrences_of_a_name_become_mentions():

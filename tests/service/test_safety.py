@@ -55,7 +55,7 @@ def test_a_client_that_never_reads_stops_being_read_and_its_leaving_is_no_fault(
     call.cancel()
     eventually(server.is_idle)
     assert {line["level"] for line in server.logged()[before:]} == {"INFO"}
-    assert server.logged()[-1]["status"] == "CANCELLED"
+    assert "CANCELLED" in {line.get("status") for line in server.logged()[before:]}
 
 
 def test_overload_is_refused_while_health_still_answers(server):

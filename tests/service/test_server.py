@@ -225,7 +225,7 @@ def test_any_given_spans_are_linked_and_stored_or_refused(client):
 def test_info_describes_the_kb_the_models_and_the_limits(client, kb):
     info = client.info()
     assert info.language_codes == ["en", "es", "zh"]
-    assert (info.kb.fingerprint, info.kb.format_version) == (kb.manifest.fingerprint, 1)
+    assert (info.kb.fingerprint, info.kb.format_version) == (kb.manifest.fingerprint, 2)
     assert [m.name for m in info.models if m.version and m.fingerprint] == [
         "tagger",
         "linker",

@@ -75,6 +75,10 @@ RULES = Rules(
         copula=" es| fue",
         article="una?|el|la",
     ),
+    sentence_openers=(
+        "Ahora Allí Anoche Anteanoche Anteayer Antes Aquí Ayer Después Entonces Hoy Jamás Luego "
+        "Mañana Nunca Pronto Quizá Quizás Siempre Tampoco Temprano Todavía"
+    ).split(),
     pointer_nouns=(
         "empresa compania firma grupo fabricante gigante banco entidad agencia organizacion equipo "
         "partido pais nacion ciudad isla"

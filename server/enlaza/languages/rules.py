@@ -86,6 +86,8 @@ class Rules:
     """A sentence with names, which a worker links once before it takes any work."""
     names: NameRules = NameRules()
     patterns: Patterns = Patterns()
+    sentence_openers: Sequence[str] = ()
+    """Adverbs that stand where a name would, in a language that leaves its subjects out."""
     pointer_nouns: Sequence[str] = ()
     """Nouns that do little but refer back to a name, such as "company"."""
     collective_nouns: Sequence[str] = ()

@@ -10,7 +10,7 @@ from enlaza.document import Document, Mention, certain_name
 from enlaza.link.background.well_known import WellKnown
 
 _DATELINE = regex.compile(
-    r"(?m)^(?P<city>\p{Lu}{2,}(?: \p{Lu}{2,}){0,2})"
+    r"(?m)^(?P<city>\p{Lu}{2,}(?:(?:\.? |-)\p{Lu}{2,}){0,2})"
     r"(?:, [^\n:–—-]{2,40}?)?(?: \(\p{L}+\))?(?: |\.)?(?:--?|[–—]) ?"
     # A sentence follows, where a fixture would have the other team.
     r"(?=(?:[^\n]{0,60}? \p{Ll}+\b){3})"

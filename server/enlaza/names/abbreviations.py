@@ -1,4 +1,4 @@
-"""The short forms of US states, as news writes them after a town."""
+"""The short forms of US states and Canadian provinces, as news writes them after a town."""
 
 _STATES = dict(
     pair.split("=")
@@ -10,7 +10,9 @@ _STATES = dict(
         "N.H=New Hampshire,N.J=New Jersey,N.M=New Mexico,N.Y=New York,N.C=North Carolina,"
         "N.D=North Dakota,Okla=Oklahoma,Ore=Oregon,Pa=Pennsylvania,R.I=Rhode Island,"
         "S.C=South Carolina,S.D=South Dakota,Tenn=Tennessee,Tex=Texas,Vt=Vermont,Va=Virginia,"
-        "Wash=Washington,W.Va=West Virginia,Wis=Wisconsin,Wyo=Wyoming"
+        "Wash=Washington,W.Va=West Virginia,Wis=Wisconsin,Wyo=Wyoming,"
+        "Alta=Alberta,B.C=British Columbia,N.B=New Brunswick,Nfld=Newfoundland,N.S=Nova Scotia,"
+        "Ont=Ontario,P.E.I=Prince Edward Island,Que=Quebec,Sask=Saskatchewan"
     ).split(",")
 )
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import regex
 
-from enlaza.document import Document, Kind, Mention, Reading, Span
+from enlaza.document import Document, EntityType, Kind, Mention, Reading, Span
+from enlaza.languages import RULES
 from enlaza.names.abbreviations import state_abbreviated_as
 from enlaza.recognize.consistency import moved, other_occurrences, with_voted_types
 from enlaza.recognize.recognizer import Recognizer
@@ -24,6 +25,7 @@ _TICKER = regex.compile(
 )
 # Its capital is the name's only in the middle of a sentence. This is matched backwards.
 _CAPITAL_ARTICLE = regex.compile(r"(?r)(?<=[\p{Ll}\d,] )The ")
+_INSIDE_A_SENTENCE = regex.compile(r"(?<=[\p{L},] )")
 _BRACKETS = (("(", ")"), ("（", "）"))
 
 
@@ -47,6 +49,7 @@ def find_mentions(
     covered = bytearray(len(text))
     for mention in adopted:
         _cover(covered, mention)
+    found = [mention for mention in found if not _is_an_adverb(mention, document)]
     mended = (one for mention in found for one in with_states(_mended(mention, text), text))
     others = _apart(filter(None, map(_trimmed, mended)), covered)
     yield
@@ -66,6 +69,15 @@ def _adopted(span: Span, text: str, guess: Mention | None) -> Mention:
     type_, reading = (guess.type, guess.reading) if guess else (None, None)
     name = text[span.start : span.end]
     return Mention(span.start, span.end, name, span.type or type_, span.kind, reading=reading)
+
+
+def _is_an_adverb(mention: Mention, document: Document) -> bool:
+    """The tagger can take the "Anoche" of "Anoche llegó" for the one who arrived."""
+    return (
+        mention.type is EntityType.PER
+        and mention.text in RULES[document.lang].sentence_openers
+        and not _INSIDE_A_SENTENCE.match(document.text, mention.start)
+    )
 
 
 def _mended(mention: Mention, text: str) -> Mention:
