@@ -171,7 +171,7 @@ def test_the_kb_mends_or_adds_a_plausible_name_that_it_lists(
         start = text.index(name)
         return Reading(start, start + len(name), probability, (0, 1, 0, 0, 0), ())
 
-    chosen = [reading(found, 0.5)] if found else []
+    chosen = [reading(found, 0.3)] if found else []
     mentions = tuple(Mention(r.start, r.end, found, EntityType.ORG, reading=r) for r in chosen)
     lang = Language.EN if text.isascii() else Language.ZH
     document = Document("", text, lang, mentions, alternatives=(reading(other, 0.45),))

@@ -1,5 +1,6 @@
 """Fitting the classifier that decides between the tagger's spans and those that the KB proposes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,12 @@ class SpanExamples:
     document_id: str
     rows: Array
     is_name: list[bool]
+
+
+def marks_every_name(corpus: Sequence[Labelled]) -> bool:
+    """One with no types, or with one name a text, marks only what it wants linked."""
+    is_typed = any(label.type for document in corpus for label in document.mentions)
+    return is_typed and any(len(document.mentions) > 1 for document in corpus)
 
 
 def span_examples(gold: Labelled, found: Document, profiles: Profiles) -> SpanExamples:

@@ -27,7 +27,12 @@ from enlaza.training.linker.examples import WHOLE, Example, ExampleMaker
 from enlaza.training.linker.nil import Decisions, Scored, fit_decisions
 from enlaza.training.linker.nominals import NominalExample, fit_nominals, nominal_examples
 from enlaza.training.linker.own_lists import own_list_examples
-from enlaza.training.linker.proposals import TRUST_THE_TAGGER, fit_proposals, span_examples
+from enlaza.training.linker.proposals import (
+    TRUST_THE_TAGGER,
+    fit_proposals,
+    marks_every_name,
+    span_examples,
+)
 from enlaza.training.linker.rankers import fit_network, fit_trees
 from enlaza.translate.path import Translation
 from enlaza_client.formats.labelled import read_labelled
@@ -162,10 +167,9 @@ class LinkerTrainer:
             yield gold, finish(self._pipeline.find_mentions(as_document(gold)))
 
     def _proposals(self, corpora: Sequence[Sequence[Labelled]]) -> Any:
-        """A corpus with no types may mark only some of its names, so it cannot serve."""
-        typed = [d for c in corpora if any(m.type for d in c for m in d.mentions) for d in c]
+        whole = [document for corpus in filter(marks_every_name, corpora) for document in corpus]
         profiles = self._pipeline.linker.profiles
-        return fit_proposals([span_examples(*pair, profiles) for pair in self._recognized(typed)])
+        return fit_proposals([span_examples(*pair, profiles) for pair in self._recognized(whole)])
 
     def _nominal_examples(
         self, corpora: Sequence[Sequence[Labelled]], model: LinkerModel
