@@ -89,6 +89,7 @@ def test_annotate_uses_workers_and_holds_no_answer_back_from_a_waiting_pipe(kb_f
         for document in LARGE:
             print(
                 json.dumps({"id": document.id, "text": document.text}),
+                end="\n\n",
                 file=process.stdin,
                 flush=True,
             )

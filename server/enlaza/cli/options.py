@@ -1,16 +1,15 @@
 """The options that several commands share, and what they lead to."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from select import select
 from typing import Annotated, Any
 
 import typer
 
+from enlaza.cli.stdin import WatchedStdin
 from enlaza.settings import (
     Device,
     NominalMethod,
@@ -149,8 +148,7 @@ def with_a_pipeline(settings: Settings, files: Iterable[Path] = ()) -> StubClien
     from enlaza.library import Enlaza
 
     if {*map(str, files)} & {"-", "/dev/stdin"}:
-        # Whoever writes to us may be waiting for the answers so far.
-        return Enlaza.load(settings, lambda: bool(select([sys.stdin], [], [], 0)[0]))
+        return Enlaza.load(settings, WatchedStdin().has_more)
     return Enlaza.load(settings)
 
 
