@@ -5,7 +5,10 @@ import pytest
 from enlaza_client import AsyncClient, Client, Document
 from support import served
 
-DOCUMENTS = [Document(str(n), f"On day {n} they flew to Lima. " * 5) for n in range(40)]
+# A server would read all of them ahead if they were short.
+DOCUMENTS = [
+    Document(str(n), f"On day {n} they flew to Lima. " * 5 + " " * 3_000) for n in range(40)
+]
 
 
 def sync_streams(address, stop):
