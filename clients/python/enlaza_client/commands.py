@@ -114,7 +114,7 @@ def remote_options(
 
 def log_failure(result: Result) -> None:
     if result.error:
-        log.error("%r failed: %s", result.id, result.error.message)
+        log.error("%.300r failed: %s", result.id, result.error.message)
     for warning in result.warnings:
         log.warning("%r: %s", result.id, warning)
 

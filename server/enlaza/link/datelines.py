@@ -14,6 +14,7 @@ _DATELINE = regex.compile(
     r"(?:, [^\n:–—-]{2,40}?)?(?: \(\p{L}+\))?(?: |\.)?(?:--?|[–—]) ?"
     # A sentence follows, where a fixture would have the other team.
     r"(?=(?:[^\n]{0,60}? \p{Ll}+\b){3})"
+    r"|(?<=[社网網])(?P<city>\p{Han}{2,5}?)(?:\d+月\d+日)?[电電](?!\p{Han})"
 )
 _LEAST_FIT = 0.8
 
@@ -31,4 +32,4 @@ def _cities(text: str, known: WellKnown) -> Iterator[Mention]:
     for found in _DATELINE.finditer(text):
         bearers = known.bearers(found["city"])
         if any(row.category == Category.CITY and fit >= _LEAST_FIT for row, fit in bearers):
-            yield certain_name(found.start(), found["city"], Category.CITY)
+            yield certain_name(found.start("city"), found["city"], Category.CITY)
