@@ -1,6 +1,6 @@
 """Whether a link's confidence is the probability that it is right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +19,16 @@ def binned(run: Evaluation, results: Sequence[Result]) -> Bins:
         for number, r in enumerate(results)
         for m in r.mentions
     }
-    links = [
+    return bins_of(
         (confidences[pair.document, pair.span], pair.gold.kb_id == pair.predicted.kb_id)
         for pair in run.pairs
         if pair.gold and pair.predicted and pair.predicted.kb_id
-    ]
-    confidence, right = np.array(links, dtype=np.float64).T
+    )
+
+
+def bins_of(links: Iterable[tuple[float, bool]]) -> Bins:
+    """From each link's confidence, and whether it is right."""
+    confidence, right = np.array([*links], dtype=np.float64).T
     _, tenths, counts = np.unique(np.minimum(confidence * 10, 9).astype(int), False, True, True)
     return np.array(
         [counts, *(np.bincount(tenths, values) / counts for values in (confidence, right))]

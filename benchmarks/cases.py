@@ -57,18 +57,20 @@ def answers(client: StubClient, cases: list[Case]) -> Iterator[Answer]:
         yield Answer(case, names)
 
 
+def own_list_answers(bench: Bench) -> Iterator[tuple[str, list[Answer]]]:
+    for where, base in (("alone", None), ("on the development KB", bench.corpora.kb())):
+        client = bench.client_with(replace(bench.settings, kb=bench.corpora.own_list_kb(base)))
+        yield where, [*answers(client, [*own_list_cases(bench.corpora.data)])]
+
+
 def case_scores(bench: Bench) -> dict[str, float]:
     data = bench.corpora.data
     scores = {
         "everyday": _percent([a.is_right for a in answers(bench.client, everyday_cases(data))])
     }
     own = {entity.id for entity in read_entities(data / "cases/own-list.csv")}
-    for where, base in (("alone", None), ("on the development KB", bench.corpora.kb())):
-        client = bench.client_with(replace(bench.settings, kb=bench.corpora.own_list_kb(base)))
-        found = [
-            (a.case.kb_ids, {m.kb_id for m in a.names})
-            for a in answers(client, [*own_list_cases(data)])
-        ]
+    for where, answered in own_list_answers(bench):
+        found = [(a.case.kb_ids, {m.kb_id for m in a.names}) for a in answered]
         scores[f"own list {where}, hits"] = _percent([ids[0] in got for ids, got in found if ids])
         spared = [own.isdisjoint(got) for ids, got in found if not ids]
         scores[f"own list {where}, others spared"] = _percent(spared)

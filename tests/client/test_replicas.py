@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from enlaza_client import AsyncClient, Client, Document
-from support import served
+from support import eventually, served
 
 # A server would read all of them ahead if they were short.
 DOCUMENTS = [
@@ -11,21 +11,21 @@ DOCUMENTS = [
 ]
 
 
-def sync_streams(address, stop):
+def sync_streams(address, stop, log):
     with Client(address) as client:
-        for _ in range(4):
-            client.info()  # Both connections are up.
+        eventually(lambda: client.info() and "GetInfo" in log.read_text())  # Both are connected.
         streams = [client.link(DOCUMENTS) for _ in range(2)]
         firsts = [next(stream) for stream in streams]
         stop()
         return [[first, *stream] for first, stream in zip(firsts, streams, strict=True)]
 
 
-def async_streams(address, stop):
+def async_streams(address, stop, log):
     async def main():
         async with AsyncClient(address) as client:
-            for _ in range(4):
-                await client.info()
+            async with asyncio.timeout(60):
+                while "GetInfo" not in log.read_text():
+                    await client.info()
             streams = [client.link(DOCUMENTS) for _ in range(2)]
             firsts = [await anext(stream) for stream in streams]
             stop()
@@ -42,11 +42,7 @@ def test_a_replica_that_stops_midway_loses_no_document(
     address, client, kb_folder, streams, how, tmp_path
 ):
     expected = list(client.link(DOCUMENTS))
-    with (
-        (tmp_path / "log").open("w") as log,
-        served("--kb", kb_folder, stderr=log) as (process, second),
-    ):
-        assert streams(f"ipv4:{address},{second}", getattr(process, how)) == [expected] * 2
-    assert ("Link ended with UNAVAILABLE" if how == "terminate" else "GetInfo") in (
-        tmp_path / "log"
-    ).read_text()
+    log = tmp_path / "log"
+    with log.open("w") as errors, served("--kb", kb_folder, stderr=errors) as (process, second):
+        assert streams(f"ipv4:{address},{second}", getattr(process, how), log) == [expected] * 2
+    assert ("Link ended with UNAVAILABLE" in log.read_text()) == (how == "terminate")
