@@ -15,7 +15,7 @@ Bins = NDArray[np.float64]
 
 def binned(run: Evaluation, results: Sequence[Result]) -> Bins:
     confidences = {
-        (number, (m.start, m.end)): m.confidence
+        (number, (m.start, m.end)): m.confidence or 0
         for number, r in enumerate(results)
         for m in r.mentions
     }
