@@ -39,6 +39,14 @@ def test_cancelled_work_leaves_the_batch(doubled, batches):
     assert (results, batches) == ({"a": [2]}, [[1]])
 
 
+def test_an_input_that_raises_fails_only_its_own_work():
+    inverses = SharedBatches(lambda inputs: [1 / one for one in inputs])
+    group = {"sound": inverses([2]), "faulty": inverses([0])}
+    with pytest.raises(ZeroDivisionError):
+        finish(together(group, (results := {}).__setitem__))
+    assert results == {"sound": [0.5]}
+
+
 def test_a_large_order_is_not_taken_along(doubled, batches):
     finish(together({"short": doubled([1]), "long": doubled(range(100))}, lambda *_: None))
     assert [*map(len, batches)] == [1, 100]

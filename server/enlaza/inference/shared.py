@@ -51,7 +51,12 @@ class SharedBatches(Generic[K, V]):
             if is_open and len(inputs) + len(order.inputs) <= _MOST_INPUTS:
                 others.append(order)
                 inputs += order.inputs
-        outputs = iter(self._compute(inputs))
+        try:
+            outputs = iter(self._compute(inputs))
+        except Exception:
+            if not others:
+                raise
+            return [*self._compute(first.inputs)]  # The cause may be another's input.
         own = [*islice(outputs, len(first.inputs))]
         for order in others:
             order.outputs = [*islice(outputs, len(order.inputs))]
