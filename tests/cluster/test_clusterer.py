@@ -185,6 +185,16 @@ def test_nominals_do_not_cluster_by_their_noun(items):
     } == {"a", "b"}
 
 
+def test_a_nominal_in_apposition_goes_with_a_nil_name(items):
+    text = "Odile Marchetti, the treasurer, met the auditor."
+    nouns = [(noun, "PER", "NOM") for noun in ("treasurer", "auditor")]
+    found = items("a", text, ("Odile Marchetti", "PER"), *nouns)
+    assert {tuple(member.text for member in item.members) for item in found} == {
+        ("Odile Marchetti", "treasurer"),
+        ("auditor",),
+    }
+
+
 NEWS = [
     Text("en", "Primakov arrived in Beijing."),
     Text("es", "Yevgueni Primakov llegó a Pekín."),

@@ -10,6 +10,7 @@ import regex
 from enlaza.cluster.bags import Bag, bag_of
 from enlaza.cluster.generic import count_body_words
 from enlaza.cluster.items import DOCUMENT_TERMS, SURE, Item, entity_tokens, with_contrasts
+from enlaza.coreference.appositions import appositions
 from enlaza.coreference.chains import Chain, find_chains
 from enlaza.document import Document, EntityType, Kind, Language, Link, Member, Mention
 from enlaza.kb.entity import without_qualifier
@@ -69,13 +70,11 @@ def items_of(
             **fields,  # type: ignore[arg-type]
         )
 
-    # A linked nominal goes with the name that it was linked through.
-    members = [list(chain.mentions) for chain in chains]
-    by_id = {link.kb_id: own for link, own in zip(links, members, strict=True) if link}
-    items = []
+    members, items = [list(chain.mentions) for chain in chains], []
+    joined = _chains_of_nominals(document, chains)
     for at, mention in enumerate(document.mentions):
-        if mention.kind is Kind.NOM and mention.link and mention.link.kb_id in by_id:
-            by_id[mention.link.kb_id].append(at)
+        if at in joined:
+            members[joined[at]].append(at)
         elif mention.kind is Kind.NOM:
             items.append(item([at], mention.text, mention.link, words="", type=mention.type))
     for number, (chain, link) in enumerate(zip(chains, links, strict=True)):
@@ -126,6 +125,25 @@ def _by_link(document: Document, chain: Chain) -> Iterator[Chain]:
 
 def _link_of(document: Document, chain: Chain) -> Link | None:
     return document.mentions[chain.mentions[0]].link
+
+
+def _chains_of_nominals(document: Document, chains: Sequence[Chain]) -> dict[int, int]:
+    """A linked nominal goes with a name of that entity. Another goes with a NIL name that it is in
+    apposition to.
+    """
+    mentions = document.mentions
+    chain_of = {at: number for number, chain in enumerate(chains) for at in chain.mentions}
+    by_id = {link.kb_id: n for at, n in chain_of.items() if (link := mentions[at].link)}
+    linked = {
+        at: by_id[one.link.kb_id]
+        for at, one in enumerate(mentions)
+        if one.kind is Kind.NOM and one.link and one.link.kb_id in by_id
+    }
+    return linked | {
+        nominal: chain_of[name]
+        for name, nominal in appositions(document)
+        if not mentions[name].link and not mentions[nominal].link
+    }
 
 
 def _english(

@@ -24,13 +24,18 @@ def are_apposed(text: str, nominal: Mention, name: Mention) -> bool:
     return bool(is_opened and _CLOSING.match(text, nominal.end))
 
 
-def described_names(document: Document) -> set[int]:
-    """Where among its mentions the names are that have a noun in apposition."""
+def appositions(document: Document) -> list[tuple[int, int]]:
+    """Each name and a noun in apposition to it, by their places among the mentions."""
     ordered = sorted(enumerate(document.mentions), key=lambda pair: pair[1].start)
-    return {
-        at
+    return [
+        (name_at, nominal_at)
         for pair in pairwise(ordered)
-        for (at, name), (_, nominal) in (pair, pair[::-1])
+        for (name_at, name), (nominal_at, nominal) in (pair, pair[::-1])
         if (name.kind, nominal.kind) == (Kind.NAM, Kind.NOM)
         and are_apposed(document.text, nominal, name)
-    }
+    ]
+
+
+def described_names(document: Document) -> set[int]:
+    """Where among its mentions the names are that have a noun in apposition."""
+    return {name for name, _ in appositions(document)}
