@@ -1,6 +1,7 @@
 """Converting transformers models to CTranslate2's int8, the only step that needs torch."""
 
 import ctypes
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -24,6 +25,9 @@ def runtime_options(settings: Settings) -> dict[str, Any]:
         if not ctranslate2.get_cuda_device_count():
             raise ModelError("there is no CUDA device that CTranslate2 can use; leave out --device")
         _load_cublas()
+    # CTranslate2 stops at AVX2 unless it is told. From Ice Lake on, the tagger gains a fifth.
+    if "AVX512_ICL" in np.show_config("dicts")["SIMD Extensions"].get("found", ()):
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
     return {"device": settings.device, "compute_type": "int8", "intra_threads": settings.threads}
 
 

@@ -19,6 +19,8 @@ KEY = np.dtype("<u8")
 PARTS = 256
 """A table is sorted in this many parts, so that memory holds only one."""
 _BUFFERED = 150_000
+_MANY = 200
+"""From about this many values, `_places` is faster than numpy's search."""
 
 
 def key_of(text: str) -> int:
@@ -61,8 +63,18 @@ def among(wanted: Rows, ordered: Rows) -> NDArray[np.bool_]:
     """Which of the wanted values a sorted array holds, without reading all of it."""
     if not len(ordered):
         return np.zeros(len(wanted), dtype=np.bool_)
-    found: NDArray[np.bool_] = ordered[ordered.searchsorted(wanted) % len(ordered)] == wanted
+    at = _places(wanted, ordered) if len(wanted) > _MANY else ordered.searchsorted(wanted)
+    found: NDArray[np.bool_] = ordered[at % len(ordered)] == wanted
     return found
+
+
+def _places(wanted: Rows, ordered: Rows) -> Rows:
+    """Binary searches in step, so that they wait for memory together and not in turn."""
+    at, size = np.zeros(len(wanted), np.intp), len(ordered)
+    while half := size // 2:
+        at += half * (ordered[at + half] <= wanted)
+        size -= half
+    return at
 
 
 def write_table(stem: Path, parts: Iterable[tuple[Rows, Rows, bytes]]) -> None:

@@ -17,12 +17,15 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 _REMEMBERED_BELOW = 0x10000
 
 
-class _Folding(dict[int, str]):
-    """For `str.translate`: each character folded, or a space if it is no part of a word."""
+class _Folding(dict[int, str | None]):
+    """For `str.translate`: each character folded, or a space if it is no part of a word.
 
-    def __missing__(self, code: int) -> str:
+    A silent one is None, since an empty string would keep `translate` off its fast path.
+    """
+
+    def __missing__(self, code: int) -> str | None:
         plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKC", chr(code)).casefold())
-        folded = _SEPARATOR.sub(" ", _SILENT.sub("", plain).translate(_PLAIN_LETTERS))
+        folded = _SEPARATOR.sub(" ", _SILENT.sub("", plain).translate(_PLAIN_LETTERS)) or None
         if code < _REMEMBERED_BELOW:
             self[code] = folded
         return folded

@@ -30,8 +30,9 @@ class Folded(msgspec.Struct, frozen=True, dict=True):
         return bare_key([*self.words])
 
 
-def bigrams(key: str) -> set[str]:
-    return set(map(str.__add__, f"^{key}", f"{key}$"))
+@lru_cache(2_000)
+def bigrams(key: str) -> frozenset[str]:
+    return frozenset(map(str.__add__, f"^{key}", f"{key}$"))
 
 
 def dice(ours: Set[str], theirs: Set[str]) -> float:

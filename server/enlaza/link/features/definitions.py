@@ -4,7 +4,7 @@ None depends on the size or scale of the KB.
 """
 
 from collections.abc import Collection, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,9 +44,9 @@ def describe(evidence: Sequence[Sequence[Evidence]], without: Collection[str] = 
     every, counts = [one for some in evidence for one in some], [*map(len, evidence)]
     values = np.zeros((len(every), len(FEATURE_NAMES)))
     if every:
-        for column, function in enumerate(FEATURES):
-            if function.__name__ not in without:
-                values[:, column] = [*map(function, every)]
+        used = [at for at, function in enumerate(FEATURES) if function.__name__ not in without]
+        columns = chain.from_iterable([map(FEATURES[at], every) for at in used])
+        values[:, used] = np.fromiter(columns, np.float64).reshape(len(used), len(every)).T
         values[:, len(FEATURES) :] = _leads(values[:, _LEADS], np.array([*filter(None, counts)]))
     return [
         values[end - count : end] for count, end in zip(counts, accumulate(counts), strict=True)

@@ -61,7 +61,7 @@ def gather(
     graph: Sequence[GraphFeatures],
     countries: Countries,
 ) -> list[Evidence]:
-    folded: dict[str, tuple[Folded, set[str], list[float]]] = {}
+    folded: dict[str, tuple[Folded, Set[str], list[float]]] = {}
     evidence, best, written = [], query.best_names(), query.original or query
     is_person, words = query.type is EntityType.PER, Folded.of(written.names[0].text).words
     name_countries = set() if is_person else {*countries.among(words)}
