@@ -14,7 +14,10 @@ from enlaza.link.features.featurizer import FeatureRows
 from enlaza.names.similarity import Folded
 
 TOP = 3  # Their footnote 9.
-_KEPT = "listed dice person organization type_agreement".split()
+_KEPT = [
+    *"listed dice person organization type_agreement".split(),
+    *"own_record has_title known_links private_person described_otherwise prose".split(),
+]
 _COLUMNS = [FEATURE_NAMES.index(name) for name in _KEPT]
 _PLACES = {name: at for at, name in enumerate(FEATURE_NAMES)}
 NIL_FEATURE_NAMES = ["ranker_odds", "ranker_share", "log_context", *_KEPT]

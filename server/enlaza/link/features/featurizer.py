@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from enlaza.document import EntityType, Language
 from enlaza.inference.numeric import Array
+from enlaza.kb.matching import scheme
 from enlaza.link.candidates.candidate import Candidate
 from enlaza.link.candidates.search import Hints, find_candidates
 from enlaza.link.features.definitions import describe
@@ -22,6 +23,8 @@ from enlaza.text.terms import Terms, terms
 SHORTLIST = 10  # Mendes et al. 2017, "Coherence re-rank".
 _HOPELESS, _HOPELESS_IF_CLEAR = 5, 2.5
 """A candidate that is this many nats behind the best after the first pass is dropped."""
+_HOPELESS_WITH_PLACE = 6
+"""So is one whose nats behind and place add up to more. In training, 1 right link in 2,000 was."""
 _PASSAGE = 48
 """A query is compared only with those of its passage, this many, so that time stays linear."""
 _MARGIN = 16
@@ -112,8 +115,14 @@ class Featurizer:
 
 
 def _shortlist(found: Sequence[Candidate]) -> list[Candidate]:
+    """An owner's own record does not lose by its place, since its popularity is only a guess."""
     gap = _HOPELESS_IF_CLEAR if found and found[0].is_clear else _HOPELESS
-    return [one for one in found[:SHORTLIST] if one.first_pass > found[0].first_pass - gap]
+    return [
+        one
+        for place, one in enumerate(found[:SHORTLIST])
+        if (behind := found[0].first_pass - one.first_pass) < gap
+        and (behind + place <= _HOPELESS_WITH_PLACE or not scheme(one.profile.entity.id))
+    ]
 
 
 def _likely_label(candidates: Sequence[Candidate]) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from enlaza.inference.numeric import Array
 from enlaza.link.features.featurizer import FeatureRows
 
-DEPTH = 5
+DEPTH = 7
 
 
 class Trees(msgspec.Struct, frozen=True, dict=True, tag="features"):

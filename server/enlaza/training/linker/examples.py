@@ -27,7 +27,7 @@ from enlaza_client.labels import Label, Labelled
 WHOLE = View("whole")
 STARTER = View("starter")
 _ENGLISH_ONLY = View("English names", english_only=True)
-_UNLISTED = View("without half of the answers", gold_share=0.5, weight=0.5)
+_UNLISTED = View("without half of the answers", gold_share=0.5, weight=0.5, calibrates=False)
 _A_LIST = ("titles", "links", "popularity", "text", "redirects", "anchors")
 _BARE = (*_A_LIST, "type", "descriptions")
 # A document is seen with the whole KB, and with one of these.

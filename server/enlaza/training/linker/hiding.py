@@ -32,6 +32,8 @@ class View:
     english_only: bool = False
     weight: float = 1
     """Of each example that is seen so."""
+    calibrates: bool = True
+    """False for a KB that nobody has, which would make confidences too low for real ones."""
 
 
 class HiddenKb(KnowledgeBase):

@@ -56,7 +56,7 @@ class Decisions:
 def fit_decisions(scored: Scored) -> Decisions:
     fitted, answered = Decisions(), []
     for lang in Language:
-        ours = [pair for pair in scored if pair[0].lang is lang]
+        ours = [pair for pair in scored if pair[0].lang is lang and pair[0].view.calibrates]
         paths = _PATHS if lang in TRANSLATED else _PATHS[:1]
         fitted.nil[lang] = {path: _first_look(ours, path) for path in paths}
         if lang in TRANSLATED:

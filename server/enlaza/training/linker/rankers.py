@@ -16,6 +16,10 @@ from enlaza.steps import chunks
 from enlaza.training.linker.examples import Example
 
 _TREES, _FURTHER_TREES = 320, 60
+_FROM_SCRATCH = {"learning_rate": 0.2, "lambda_l2": 4, "min_sum_hessian_in_leaf": 0.5}
+"""These, the depth and the random splits had the lowest loss on the training files' folds."""
+_FURTHER = {"learning_rate": 0.1, "lambda_l2": 10, "min_sum_hessian_in_leaf": 2}
+"""More cautious, since a user has far fewer examples."""
 _NEVER = 1e30
 _EPOCHS, _QUERIES_A_BATCH = 6, 128
 _SHAPES = {"vectors": 8, "features": 48, "hidden": 32}
@@ -57,12 +61,11 @@ def fit_trees(examples: Sequence[Example], start: Trees | None) -> Trees:
     first = [fitted.score(chunk) for chunk in chunks(lists.featurized, 1_000)] if start else None
     settings = {
         "objective": lambda scores, _: lists.slope(scores),
-        "learning_rate": 0.1,
+        **(_FURTHER if start else _FROM_SCRATCH),
         "max_depth": DEPTH,
         "num_leaves": 2**DEPTH,
-        "min_sum_hessian_in_leaf": 2,
-        "lambda_l2": 10,
-        "feature_fraction": 0.4,
+        "extra_trees": True,
+        "feature_fraction": 0.9,
         "feature_pre_filter": False,
         "max_bin": 63,
         "monotone_constraints": [int(name in MONOTONE) for name in FEATURE_NAMES],
