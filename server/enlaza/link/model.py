@@ -9,7 +9,6 @@ from enlaza.errors import ModelError
 from enlaza.inference.numeric import Logistic
 from enlaza.link.features.definitions import FEATURE_NAMES
 from enlaza.link.nil import NilClassifier
-from enlaza.link.nominals import NominalClassifier
 from enlaza.link.ranking.network import Network
 from enlaza.link.ranking.trees import Trees
 from enlaza.settings import NominalMethod, RankerName
@@ -34,7 +33,7 @@ class LinkerModel(_Header, frozen=True):
     """For a name that both paths have answered, each path's classifier that reads the other."""
     fallback_below: float
     """The native confidence under which the `fallback` mode asks for a translation."""
-    nominals: dict[NominalMethod, NominalClassifier]
+    nominals: dict[NominalMethod, Logistic]
     proposals: Logistic
     ranker: Trees | Network
 

@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import msgspec
 import numpy as np
 import regex
 
@@ -28,6 +27,8 @@ from enlaza.settings import NominalMethod
 from enlaza.steps import Steps, chunks
 from enlaza.text.terms import truncated
 
+_THRESHOLD = 0.6
+"""On the training files' folds, a higher one is hardly more precise and gives far fewer links."""
 _NEARBY = 6
 _REACH = 40
 _NOMINALS_A_STEP = 100
@@ -41,11 +42,6 @@ _APPOSITION_GAP = regex.compile(
 )
 _COLLECTIVES = in_any_language(lambda rules: rules.collective_nouns)
 _POINTERS = in_any_language(lambda rules: rules.pointer_nouns)
-
-
-class NominalClassifier(msgspec.Struct, frozen=True):
-    logistic: Logistic
-    threshold: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,7 +173,7 @@ class Antecedents:
 
 
 def link_nominals(
-    document: Document, profiles: Profiles, method: NominalMethod, classifier: NominalClassifier
+    document: Document, profiles: Profiles, method: NominalMethod, classifier: Logistic
 ) -> Steps[Document]:
     antecedents, mentions = Antecedents(document, profiles, method), list(document.mentions)
     nominals = [at for at, mention in enumerate(mentions) if mention.kind is Kind.NOM]
@@ -189,7 +185,7 @@ def link_nominals(
     return replace(document, mentions=tuple(mentions))
 
 
-def probabilities(logistic: Logistic, antecedents: list[Antecedent]) -> list[float]:
+def _probabilities(logistic: Logistic, antecedents: list[Antecedent]) -> list[float]:
     names = [*logistic.weights]
     rows = np.array(
         [[antecedent.features.get(name, 0) for name in names] for antecedent in antecedents]
@@ -200,12 +196,12 @@ def probabilities(logistic: Logistic, antecedents: list[Antecedent]) -> list[flo
     return values
 
 
-def _judged(noun: str, antecedents: list[Antecedent], classifier: NominalClassifier) -> Vote:
+def _judged(noun: str, antecedents: list[Antecedent], classifier: Logistic) -> Vote:
     if not antecedents:
         return Vote(Route.NATIVE, noun)
-    scored = zip(probabilities(classifier.logistic, antecedents), antecedents, strict=True)
+    scored = zip(_probabilities(classifier, antecedents), antecedents, strict=True)
     top = sorted(scored, key=lambda pair: -pair[0])[:TOP]
     candidates = tuple(ScoredCandidate(o.link.kb_id, o.link.label, p, o.features) for p, o in top)
-    if top[0][0] < classifier.threshold:
+    if top[0][0] < _THRESHOLD:
         return Vote(Route.NATIVE, noun, candidates=candidates)
     return Vote(Route.NATIVE, noun, replace(top[0][1].link, confidence=top[0][0]), 0, candidates)

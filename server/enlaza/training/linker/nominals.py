@@ -7,16 +7,12 @@ from msgspec import structs
 
 from enlaza.document import Document, Kind
 from enlaza.inference.numeric import Logistic
-from enlaza.link.nominals import Antecedent, Antecedents, NominalClassifier, probabilities
+from enlaza.link.nominals import Antecedent, Antecedents
 from enlaza.link.profiles import Profiles
 from enlaza.settings import NominalMethod
 from enlaza.training.gold import head_of
 from enlaza.training.logistic import fit_logistic
 from enlaza_client.labels import Labelled
-
-_THRESHOLDS = [step / 20 for step in range(10, 17)]
-_PRECISION = 0.82
-"""The threshold is the lowest at which this share of the links is right."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,34 +54,14 @@ def nominal_examples(
             yield NominalExample(gold.id, antecedents.to(mention), kb_id)
 
 
-def fit_nominals(
-    examples: Sequence[NominalExample], start: NominalClassifier | None
-) -> NominalClassifier:
+def fit_nominals(examples: Sequence[NominalExample], start: Logistic | None) -> Logistic:
     if start and not any(example.kb_id for example in examples):
         return start
-    prior = start.logistic if start else Logistic({}, -3)
+    prior = start or Logistic({}, -3)
     pairs = [(example, antecedent) for example in examples for antecedent in example.antecedents]
     names = sorted(
         {*prior.weights, *(name for _, antecedent in pairs for name in antecedent.features)}
     )
     rows = [[antecedent.features.get(name, 0) for name in names] for _, antecedent in pairs]
     labels = [antecedent.link.kb_id == example.kb_id for example, antecedent in pairs]
-    logistic = fit_logistic(rows, labels, names, prior, 5 if start else 1)
-
-    best = [
-        max(
-            zip(
-                probabilities(logistic, e.antecedents),
-                (o.link.kb_id == e.kb_id for o in e.antecedents),
-                strict=True,
-            )
-        )
-        for e in examples
-        if e.antecedents
-    ]
-
-    def is_precise(threshold: float) -> bool:
-        linked = [right for probability, right in best if probability >= threshold]
-        return sum(linked) >= _PRECISION * len(linked)
-
-    return NominalClassifier(logistic, next(filter(is_precise, _THRESHOLDS), _THRESHOLDS[-1]))
+    return fit_logistic(rows, labels, names, prior, 5 if start else 1)
