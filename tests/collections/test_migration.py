@@ -55,7 +55,9 @@ def test_its_nil_ids_still_take_new_mentions(nlp):
     added = nlp.cluster([Document("new", text)], collection="news")
     (found,) = [one for one in added.clusters if one.label == "Marta Quiroga"]
     assert (found.id, added.id_changes.get(QUIROGA)) == (QUIROGA, None)
-    assert found.mention_count == 1 + next(c["mention_count"] for c in LISTED if c["id"] == QUIROGA)
+    stored = next(c["mention_count"] for c in LISTED if c["id"] == QUIROGA)
+    assert [member.mention.text for member in found.members] == ["hydrologist", "Marta Quiroga"]
+    assert found.mention_count == stored + 2
 
 
 def test_a_migration_that_fails_leaves_the_old_format_whole(nlp, folder, monkeypatch):

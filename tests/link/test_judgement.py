@@ -61,6 +61,11 @@ def test_the_starter_kb_knows_the_well_known(starter, text, name, lang, expected
     assert title(starter, text, name, lang) == expected
 
 
+@pytest.mark.parametrize("city", ["Aberdeen", "Barcelona", "Bergen", "Colombo", "Dundee"])
+def test_a_well_known_city_beats_the_small_towns_of_its_name(starter, city):
+    assert title(starter, f"The fishermen of {city} met the minister on Monday.", city) == city
+
+
 @pytest.mark.parametrize(
     ("text", "name", "lang"),
     [

@@ -1,7 +1,7 @@
 """Running the pipeline's own stages over gold documents, to get the linker's training examples."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -131,7 +131,7 @@ class ExampleMaker:
             paths[Route.TRANSLATED] = finish(steps)
         return {path: finish(featurizer.featurize(*asked)) for path, asked in paths.items()}
 
-    def _in_starter(self, label: Label, found: Iterable[Profile]) -> set[str | None]:
+    def _in_starter(self, label: Label, found: Sequence[Profile]) -> set[str | None]:
         """The starter KB has other ids, so titles are compared. Empty where they cannot tell."""
         profiles = self._featurizers[WHOLE].profiles
         golds = [*filter(None, map(profiles.by_id, (label.kb_id or "", *label.alt_ids)))]
@@ -141,11 +141,25 @@ class ExampleMaker:
         named = {p.entity.id: p.entity.titles.get(Language.EN) or p.entity.label for p in found}
         redirects = {name for gold in golds for name in gold.entity.redirects.get(Language.EN, [])}
         right = {id_ for id_, title in named.items() if title in titles}
-        if right := right or {id_ for id_, title in named.items() if title.lower() in redirects}:
+        right = right or {id_ for id_, title in named.items() if title.lower() in redirects}
+        if right := _without_namesakes([p for p in found if p.entity.id in right], golds):
             return {*right}
         bare = {without_qualifier(title).partition(", ")[0] for title in titles}
         is_unclear = any(not id_.startswith("enwiki:") and named[id_] in bare for id_ in named)
         return set() if is_unclear or (label.kb_id == "NIL" and named) else {None}
+
+
+def _without_namesakes(matches: Sequence[Profile], golds: Sequence[Profile]) -> set[str]:
+    """A title means one entity, but towns without one share their labels with many others."""
+    if titled := {one.entity.id for one in matches if one.entity.titles}:
+        return titled
+    countries = {code for gold in golds for code in gold.countries}
+    fitting = [
+        one.entity
+        for one in matches
+        if not (countries and one.entity.countries and countries.isdisjoint(one.entity.countries))
+    ]
+    return {max(fitting, key=lambda entity: entity.popularity).id} if fitting else set()
 
 
 def _in_kb(label: Label, kb: KnowledgeBase) -> set[str | None]:
