@@ -9,7 +9,7 @@ from benchmarks.doors import served
 from benchmarks.generated import unique_names
 from enlaza_client import Client
 
-_READINGS = (0, 1_000, 10_000, 20_000, 40_000, 60_000, 80_000, 100_000, 150_000, 200_000)
+_READINGS = (0, 1_000, 5_000, 10_000, 20_000, 40_000, 60_000, 80_000, 100_000)
 
 
 def memory(corpora: Corpora, _: Path) -> Rows:

@@ -21,7 +21,7 @@ def test_a_stream_sees_each_change_of_the_kb_and_names_its_version(server):
         for step in steps:
             answered.acquire()
             versions.append(step().fingerprint)
-            yield Document("d", "Marta Quiroga spoke.")
+            yield Document("d", "Marta Quiroga presented the project to the council.")
 
     seen = []
     for result in server.client.link(documents()):

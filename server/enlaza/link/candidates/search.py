@@ -51,8 +51,10 @@ def find_candidates(
     if query.address and "larger_entity_span" not in without:
         pool.add(query.names[0], Fuzziness.EXACT, places_at(profiles, query.address))
         _add_listed(pool, _at_the_address(pool, listed, query.address))
-    if not pool.found:  # "Paris, Texas" has no rival, however famous.
+    if not pool.found:
         _search(pool, listed, without, hints)
+    elif listed.keys().isdisjoint(pool.found):  # "Paris, Texas" has no rival, however famous.
+        claim = 0
     for ref, candidate in pool.found.items():
         candidate.listed_claim = claim
         if ref in listed:
